@@ -1,0 +1,41 @@
+package io.shardring;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ring's state at one moment.
+ *
+ * @param revision the number of the running layout
+ * @param epoch rises with every change of layout or phase
+ * @param phase {@code STABLE} while no keys move
+ * @param nodes in name order
+ */
+public record RingStatus(PlacementStatus placement, int revision, long epoch, String phase, List<NodeStatus> nodes) {
+
+    /** How keys are given to nodes. */
+    public record PlacementStatus(String type, String hash, int virtualNodes) {}
+
+    /**
+     * One node, as it answered just now.
+     *
+     * @param address has no credentials
+     * @param share the part of all keys that the placement gives it; shares add up to 1
+     * @param keys how many it holds, or null if it did not say
+     * @param error why it is down, or null
+     */
+    public record NodeStatus(
+            String name,
+            String address,
+            int weight,
+            double share,
+            Status status,
+            @Nullable Long keys,
+            @Nullable String error) {}
+
+    /** Whether a node answers. */
+    public enum Status {
+        UP,
+        DOWN
+    }
+}

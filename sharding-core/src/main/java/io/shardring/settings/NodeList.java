@@ -1,0 +1,104 @@
+package io.shardring.settings;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Checks a list of nodes, singly and against each other, and fills in the ring's defaults. */
+record NodeList(Credentials credentials, int database, boolean tls, int virtualNodes) {
+    private static final int MAX_NAME_LENGTH = 300;
+
+    /** Skips empty entries, which a trailing comma leaves. */
+    List<NodeConfig> check(List<NodeSettings> written) {
+        List<NodeConfig> nodes = new ArrayList<>();
+        Map<String, NodeConfig> byServer = new HashMap<>();
+        Set<String> names = new HashSet<>();
+        for (int i = 0; i < written.size(); i++) {
+            if (isEmpty(written.get(i))) {
+                continue;
+            }
+            String property = "nodes[" + i + "]";
+            NodeConfig node = check(property, written.get(i));
+            NodeConfig twin = byServer.putIfAbsent(node.address().server(), node);
+            if (twin != null) {
+                throw new InvalidSettingsException(
+                        property + ".url",
+                        "Nodes \"%s\" and \"%s\" both point to %s."
+                                .formatted(
+                                        twin.name(), node.name(), node.address().hostAndPort()),
+                        "Give each node its own server, or remove one of them.");
+            }
+            if (!names.add(node.name())) {
+                throw new InvalidSettingsException(
+                        property + ".name",
+                        "Two nodes are named \"" + node.name() + "\".",
+                        "Give each node its own name.");
+            }
+            nodes.add(node);
+        }
+        checkSize(nodes);
+        return List.copyOf(nodes);
+    }
+
+    private static boolean isEmpty(NodeSettings node) {
+        return node.url() != null && node.url().isBlank() && node.equals(NodeSettings.of(node.url()));
+    }
+
+    private NodeConfig check(String property, NodeSettings node) {
+        if (node.url() == null || node.url().isBlank()) {
+            throw new InvalidSettingsException(
+                    property + ".url",
+                    "The node has no address.",
+                    "Give it a url. Lists from two sources do not merge, so set the whole list in one place.");
+        }
+        NodeUrl url = NodeUrl.parse(property + ".url", node.url().strip(), tls);
+        if (url.database() != null && url.database() != database) {
+            throw new InvalidSettingsException(
+                    property + ".url",
+                    "The address names database " + url.database() + ", but the ring uses database " + database + ".",
+                    "All nodes use one database number. Set it with the database setting.");
+        }
+        if (node.weight() < 1) {
+            throw new InvalidSettingsException(
+                    property + ".weight", "The weight is " + node.weight() + ".", "Use a weight of 1 or more.");
+        }
+        Credentials own = Credentials.of(node.username(), node.password())
+                .or(url.credentials())
+                .or(credentials);
+        return new NodeConfig(name(property, node, url), node.weight(), url.address(), own, url.verifyPeer());
+    }
+
+    private static String name(String property, NodeSettings node, NodeUrl url) {
+        if (node.name() == null || node.name().isBlank()) {
+            return url.address().hostAndPort();
+        }
+        String name = node.name().strip();
+        if (name.length() > MAX_NAME_LENGTH
+                || name.contains("${")
+                || name.chars().anyMatch(Character::isISOControl)) {
+            throw new InvalidSettingsException(
+                    property + ".name",
+                    "The name is too long, or has a control character or a placeholder that was not resolved.",
+                    "Use plain text of at most " + MAX_NAME_LENGTH + " characters.");
+        }
+        return name;
+    }
+
+    private void checkSize(List<NodeConfig> nodes) {
+        if (nodes.isEmpty() || nodes.size() > ShardringSettings.MAX_NODES) {
+            throw new InvalidSettingsException(
+                    "nodes", nodes.size() + " nodes are listed.", "List from 1 to 1,024 nodes.");
+        }
+        long weight = nodes.stream().mapToLong(NodeConfig::weight).sum();
+        if (weight > ShardringSettings.MAX_POINTS / virtualNodes) {
+            throw new InvalidSettingsException(
+                    "placement.virtual-nodes",
+                    "A total weight of %d with %d virtual nodes each makes more than 10 million points."
+                            .formatted(weight, virtualNodes),
+                    "Lower the nodes' weights or placement.virtual-nodes.");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.shardring.settings;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node as the user wrote it. It is checked when the settings are built.
+ *
+ * @param url {@code host}, {@code host:port}, {@code redis://...} or {@code rediss://...}
+ * @param name what placement hashes; {@code host:port} if null
+ * @param weight the node's share of keys relative to the others; at least 1
+ * @param username this node's own user, if it differs from the ring's
+ * @param password this node's own password, if it differs from the ring's
+ */
+public record NodeSettings(
+        @Nullable String url,
+        @Nullable String name,
+        int weight,
+        @Nullable String username,
+        @Nullable String password) {
+
+    public static NodeSettings of(String url) {
+        return new NodeSettings(url, null, 1, null, null);
+    }
+
+    public NodeSettings named(String newName) {
+        return new NodeSettings(url, newName, weight, username, password);
+    }
+
+    public NodeSettings weighted(int newWeight) {
+        return new NodeSettings(url, name, newWeight, username, password);
+    }
+
+    public NodeSettings authenticated(@Nullable String newUsername, String newPassword) {
+        return new NodeSettings(url, name, weight, newUsername, newPassword);
+    }
+
+    /** Leaves out the URL too, which can hold a password. */
+    @Override
+    public String toString() {
+        return "NodeSettings[name=" + name + ", weight=" + weight + "]";
+    }
+}

@@ -1,0 +1,238 @@
+package io.shardring.settings;
+
+import io.lettuce.core.SslOptions;
+import io.shardring.error.ShardringException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A ring's settings. They are checked when built, and immutable. */
+public final class ShardringSettings {
+    public static final int MAX_NODES = 1024;
+    public static final int MAX_POINTS = 10_000_000;
+    private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
+
+    private final List<NodeConfig> nodes;
+    private final int database;
+    private final SslOptions sslOptions;
+    private final Duration timeout;
+    private final Duration connectTimeout;
+    private final int virtualNodes;
+    private final int revision;
+    private final CrossTag crossTag;
+    private final long stagingLimit;
+    private final @Nullable String clientName;
+    private final Function<ShardringException, RuntimeException> failures;
+
+    private ShardringSettings(Builder builder) {
+        database = (int) atLeast("database", builder.database, 0);
+        virtualNodes = (int) atLeast("placement.virtual-nodes", builder.virtualNodes, 1);
+        revision = (int) atLeast("revision", builder.revision, 1);
+        stagingLimit = atLeast("staging-limit", builder.stagingLimit, 1);
+        timeout = positive("timeout", builder.timeout);
+        connectTimeout = positive("connect-timeout", builder.connectTimeout);
+        nodes = new NodeList(Credentials.of(builder.username, builder.password), database, builder.ssl, virtualNodes)
+                .check(builder.nodes);
+        sslOptions = builder.sslOptions;
+        crossTag = builder.crossTag;
+        clientName = builder.clientName;
+        failures = builder.failures;
+        if (crossTag == CrossTag.WARN && nodes.size() > 1) {
+            throw new InvalidSettingsException(
+                    "cross-tag",
+                    "The value \"warn\" needs a ring of one node, but " + nodes.size() + " are listed.",
+                    "Give a common hash tag to the keys that it reported, then remove the setting.");
+        }
+        if (clientName != null && !clientName.matches("[!-~]+")) {
+            throw new InvalidSettingsException(
+                    "client-name", "Redis does not accept this name.", "Use printable ASCII with no spaces.");
+        }
+    }
+
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    private static long atLeast(String property, long value, int min) {
+        if (value < min) {
+            throw new InvalidSettingsException(property, "The value is " + value + ".", "Use " + min + " or more.");
+        }
+        return value;
+    }
+
+    private static Duration positive(String property, Duration value) {
+        if (value.compareTo(Duration.ofMillis(1)) < 0 || value.compareTo(MAX_TIMEOUT) > 0) {
+            throw new InvalidSettingsException(property, "The value is " + value + ".", "Use a time from 1ms to 24h.");
+        }
+        return value;
+    }
+
+    public List<NodeConfig> nodes() {
+        return nodes;
+    }
+
+    public int database() {
+        return database;
+    }
+
+    public SslOptions sslOptions() {
+        return sslOptions;
+    }
+
+    public Duration timeout() {
+        return timeout;
+    }
+
+    public Duration connectTimeout() {
+        return connectTimeout;
+    }
+
+    public int virtualNodes() {
+        return virtualNodes;
+    }
+
+    public int revision() {
+        return revision;
+    }
+
+    public CrossTag crossTag() {
+        return crossTag;
+    }
+
+    public long stagingLimit() {
+        return stagingLimit;
+    }
+
+    public @Nullable String clientName() {
+        return clientName;
+    }
+
+    public Function<ShardringException, RuntimeException> failures() {
+        return failures;
+    }
+
+    /** Collects settings. Only the nodes are required. */
+    public static final class Builder {
+        private final List<NodeSettings> nodes = new ArrayList<>();
+        private @Nullable String username;
+        private @Nullable String password;
+        private int database;
+        private boolean ssl;
+        private SslOptions sslOptions = SslOptions.create();
+        private Duration timeout = Duration.ofSeconds(5);
+        private Duration connectTimeout = Duration.ofSeconds(2);
+        private int virtualNodes = 1000;
+        private int revision = 1;
+        private CrossTag crossTag = CrossTag.REFUSE;
+        private long stagingLimit = 64L << 20;
+        private @Nullable String clientName;
+        private Function<ShardringException, RuntimeException> failures = failure -> failure;
+
+        private Builder() {}
+
+        /** Adds nodes by address. Each string may list several, separated by commas. */
+        public Builder nodes(String... urls) {
+            Arrays.stream(urls)
+                    .flatMap(list -> Arrays.stream(list.split(",")))
+                    .map(NodeSettings::of)
+                    .forEach(nodes::add);
+            return this;
+        }
+
+        /** Adds a node. */
+        public Builder node(NodeSettings node) {
+            nodes.add(node);
+            return this;
+        }
+
+        /** The user for nodes that have none of their own. */
+        public Builder username(@Nullable String value) {
+            username = value;
+            return this;
+        }
+
+        /** The password for nodes that have none of their own. */
+        public Builder password(@Nullable String value) {
+            password = value;
+            return this;
+        }
+
+        /** The database number on every node. Default 0. */
+        public Builder database(int value) {
+            database = value;
+            return this;
+        }
+
+        /** Uses TLS for every node, as {@code rediss://} does for one. */
+        public Builder ssl(boolean value) {
+            ssl = value;
+            return this;
+        }
+
+        /** Trust and key material for the nodes that use TLS. */
+        public Builder sslOptions(SslOptions value) {
+            sslOptions = value;
+            return this;
+        }
+
+        /** The wait for one call. Default 5s. A blocking command gets its own wait on top. */
+        public Builder timeout(Duration value) {
+            timeout = value;
+            return this;
+        }
+
+        /** The wait for a new connection. Default 2s. */
+        public Builder connectTimeout(Duration value) {
+            connectTimeout = value;
+            return this;
+        }
+
+        /** Points on the ring for each unit of weight. Default 1000. Changing it changes where keys belong. */
+        public Builder virtualNodes(int value) {
+            virtualNodes = value;
+            return this;
+        }
+
+        /** The number of this layout. Default 1. */
+        public Builder revision(int value) {
+            revision = value;
+            return this;
+        }
+
+        /** Whether commands that need a common hash tag are refused without one. Default {@code REFUSE}. */
+        public Builder crossTag(CrossTag value) {
+            crossTag = value;
+            return this;
+        }
+
+        /** The most bytes of keys with no common tag that one command may bring together. Default 64 MB. */
+        public Builder stagingLimit(long bytes) {
+            stagingLimit = bytes;
+            return this;
+        }
+
+        /** The name that {@code CLIENT LIST} shows for this application's connections. */
+        public Builder clientName(@Nullable String value) {
+            clientName = value == null || value.isBlank() ? null : value.strip();
+            return this;
+        }
+
+        /** Turns Shardring's failures into the exceptions that callers get. By default they are thrown as they are. */
+        public Builder failures(Function<ShardringException, RuntimeException> value) {
+            failures = value;
+            return this;
+        }
+
+        /**
+         * Checks the settings.
+         *
+         * @throws InvalidSettingsException if one cannot work
+         */
+        public ShardringSettings build() {
+            return new ShardringSettings(this);
+        }
+    }
+}

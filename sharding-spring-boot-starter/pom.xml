@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.shardring</groupId>
+    <artifactId>shardring-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>sharding-spring-boot-starter</artifactId>
+  <description>Gives Spring Boot one Redis connection factory over many plain Redis servers.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.shardring</groupId>
+      <artifactId>sharding-core</artifactId>
+    </dependency>
+  </dependencies>
+</project>
