@@ -20,6 +20,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <lint.failOnWarning>true</lint.failOnWarning>
     <spring-boot.version>4.2.0</spring-boot.version>
     <!-- Only the sample runs; this lets one command build its siblings on the way. -->
     <spring-boot.run.skip>true</spring-boot.run.skip>
@@ -205,7 +206,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${lint.failOnWarning}</failOnWarning>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -1,0 +1,124 @@
+package io.shardring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.RedisCodec;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.shardring.lettuce.ConnectionTrait;
+import io.shardring.lettuce.RoutedClient;
+import io.shardring.node.Dialer;
+import io.shardring.node.Node;
+import io.shardring.placement.HashTag;
+import io.shardring.resp.Bytes;
+import io.shardring.ring.Ring;
+import io.shardring.routing.Router;
+import io.shardring.settings.ShardringSettings;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Many plain Redis servers as one, through Lettuce's own API. Create one for the application; any thread may use it.
+ *
+ * <pre>{@code
+ * try (Shardring ring = Shardring.create("10.0.0.1:6379", "10.0.0.2:6379")) {
+ *     ring.connect().sync().set("user:1", "hello");
+ * }
+ * }</pre>
+ */
+public final class Shardring implements AutoCloseable {
+    private final ShardringSettings settings;
+    private final Dialer dialer;
+    private final Ring ring;
+    private final Router router;
+    private final RoutedClient client;
+    private final AtomicBoolean closing = new AtomicBoolean();
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+
+    private Shardring(ShardringSettings settings) {
+        this.settings = settings;
+        dialer = new Dialer(settings);
+        ring = new Ring(settings, dialer);
+        router = new Router(settings, dialer.loop(), ring);
+        client = new RoutedClient(router, dialer.resources(), this::closeAsync);
+        ring.start();
+    }
+
+    /** Starts a ring. It connects in the background, so this works while nodes are down. */
+    public static Shardring create(ShardringSettings settings) {
+        return new Shardring(settings);
+    }
+
+    /** Starts a ring of these addresses, with default settings. */
+    public static Shardring create(String... nodes) {
+        return create(ShardringSettings.builder().nodes(nodes).build());
+    }
+
+    /** A connection for text keys and values. */
+    public StatefulRedisConnection<String, String> connect() {
+        return connect(StringCodec.UTF8);
+    }
+
+    /** A connection to the whole ring. It opens no socket, so it is cheap. */
+    public <K, V> StatefulRedisConnection<K, V> connect(RedisCodec<K, V> codec, ConnectionTrait... traits) {
+        return client.open(codec, traits);
+    }
+
+    /** A connection that can subscribe. Its first subscription opens a socket to each node. */
+    public <K, V> StatefulRedisPubSubConnection<K, V> connectPubSub(RedisCodec<K, V> codec) {
+        return client.connectPubSub(codec);
+    }
+
+    /** For libraries that want a Lettuce client. Its connections lead to the ring, and shutting it down closes that. */
+    public RedisClient client() {
+        return client;
+    }
+
+    public ShardringSettings settings() {
+        return settings;
+    }
+
+    /** Where the key with these UTF-8 bytes belongs. */
+    public KeyLocation locate(String key) {
+        return locate(key.getBytes(UTF_8));
+    }
+
+    /** Where the key belongs. It asks no node. */
+    public KeyLocation locate(byte[] key) {
+        Node node = ring.topology().owner(Bytes.of(key));
+        return new KeyLocation(
+                node.name(),
+                node.config().address().url(),
+                HashTag.of(Bytes.of(key)).text());
+    }
+
+    /** Asks every node how it is, and waits at most the timeout. A node that does not answer is reported as down. */
+    public RingStatus status() {
+        return new StatusProbe(settings, dialer.loop()).take(ring.topology());
+    }
+
+    /** Lets calls in flight finish, ends those that block, and frees every socket and thread. */
+    @Override
+    public void close() {
+        CompletableFuture<Void> done = closeAsync();
+        if (!dialer.loop().isCurrentThread()) {
+            done.join();
+        }
+    }
+
+    private CompletableFuture<Void> closeAsync() {
+        if (closing.compareAndSet(false, true)) {
+            // On a thread of its own, because the caller may be one of those that it waits for.
+            closed.completeAsync(
+                    () -> {
+                        router.close();
+                        dialer.shutDown();
+                        return null;
+                    },
+                    work -> new Thread(work, "shardring-close").start());
+        }
+        return closed;
+    }
+}

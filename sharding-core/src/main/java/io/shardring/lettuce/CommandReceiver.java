@@ -1,0 +1,76 @@
+package io.shardring.lettuce;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.lettuce.core.protocol.CommandWrapper;
+import io.lettuce.core.protocol.DemandAware;
+import io.lettuce.core.protocol.RedisCommand;
+import io.lettuce.core.protocol.RedisStateMachine;
+import io.netty.buffer.Unpooled;
+import io.netty.util.internal.ThreadExecutorMap;
+import io.shardring.error.ShardringException;
+import io.shardring.resp.Reply;
+import io.shardring.routing.Receiver;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.scheduler.Schedulers;
+
+/** Gives an outcome to one of Lettuce's commands. Whatever its output or callbacks throw stays with that command. */
+record CommandReceiver(RedisCommand<?, ?, ?> command, Function<ShardringException, RuntimeException> failures)
+        implements Receiver {
+    private static final System.Logger LOG = System.getLogger(CommandReceiver.class.getName());
+
+    /** A decoder is costly to make. Whoever needs one takes it, so a callback that decodes gets another. */
+    private static final AtomicReference<@Nullable RedisStateMachine> SPARE = new AtomicReference<>();
+
+    @Override
+    public void answer(Reply reply) {
+        try {
+            RedisStateMachine decoder = requireNonNullElseGet(SPARE.getAndSet(null), RedisStateMachine::new);
+            if (command.getOutput() != null) {
+                decoder.decode(
+                        Unpooled.wrappedBuffer(
+                                reply.frame().data(),
+                                reply.frame().from(),
+                                reply.frame().length()),
+                        command.getOutput(),
+                        this::complete);
+            }
+            SPARE.set(decoder);
+            command.complete();
+        } catch (RuntimeException | Error e) {
+            complete(e);
+        }
+    }
+
+    @Override
+    public void fail(RuntimeException failure) {
+        complete(translated(failure));
+    }
+
+    RuntimeException translated(RuntimeException failure) {
+        return failure instanceof ShardringException own ? failures.apply(own) : failure;
+    }
+
+    private void complete(Throwable failure) {
+        try {
+            command.completeExceptionally(failure);
+        } catch (RuntimeException | Error e) {
+            LOG.log(System.Logger.Level.WARNING, "A callback of " + command.getType() + " failed", e);
+        }
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return command.isCancelled();
+    }
+
+    /** Reactive calls never wait, and no call does on an event loop. */
+    @Override
+    public boolean mayWait() {
+        return CommandWrapper.unwrap(command, DemandAware.Sink.class) == null
+                && ThreadExecutorMap.currentExecutor() == null
+                && !Schedulers.isInNonBlockingThread();
+    }
+}

@@ -1,0 +1,9 @@
+package io.shardring.lettuce;
+
+/** How a framework will use a connection. Applications need none of these. */
+public enum ConnectionTrait {
+    /** Many unrelated callers use it at once. A blocking command holds up none of them, and transactions are refused. */
+    SHARED,
+    /** Its callers wait for each reply. A call from the ring's event loop would wait for itself, so it is refused. */
+    BLOCKING
+}

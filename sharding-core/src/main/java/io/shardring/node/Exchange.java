@@ -1,0 +1,17 @@
+package io.shardring.node;
+
+import io.shardring.resp.Reply;
+import io.shardring.resp.Request;
+import org.jspecify.annotations.Nullable;
+
+/** A request on its way to one node. Once it has begun, exactly one of the other two methods is called. */
+public interface Exchange {
+
+    /** The request, which is about to be written; or null if the sender has given up, and it must never be. */
+    @Nullable
+    Request begin();
+
+    void answer(Reply reply);
+
+    void fail(RuntimeException failure);
+}

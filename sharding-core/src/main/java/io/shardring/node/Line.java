@@ -1,0 +1,197 @@
+package io.shardring.node;
+
+import io.shardring.error.NodeUnavailableException;
+import io.shardring.resp.Reply;
+import io.shardring.resp.Request;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batching connection to one node that dials again when it breaks.
+ *
+ * <p>While a batch is in flight to a near node, later requests wait and go together as the next one: system calls and
+ * wake-ups are the cost, and this shares them. To a far node that wait would add a round trip, so nothing is held.
+ *
+ * <p>Requests wait during the first attempt to connect, and the first after a break. Once an attempt has failed, or
+ * the node has been silent for the timeout, the line is down and fails them at once until it is back.
+ */
+public final class Line {
+    private static final long NEAR_NANOS = 150_000;
+    private static final long MAX_BACK_OFF_TICKS = Loop.ticks(Duration.ofSeconds(1));
+    private static final long HEARTBEAT_TICKS = Loop.ticks(Duration.ofSeconds(2));
+    private static final Request PING = Request.of("PING");
+
+    private final String node;
+    private final Loop loop;
+    private final Duration timeout;
+    private final Supplier<CompletableFuture<Link>> dial;
+    private final Listener listener;
+    private final Queue<Exchange> unsent = new ArrayDeque<>();
+    private final Runnable flush = this::flush;
+
+    private @Nullable Link link;
+    private volatile @Nullable String downReason;
+    private volatile boolean holding;
+    private boolean flushPending;
+    private boolean dialling;
+    private boolean closed;
+    private long backOffTicks;
+    private long quietTicks;
+    private long writtenAt;
+    private long shortestTrip = Long.MAX_VALUE;
+
+    /** Hears of changes. */
+    public interface Listener {
+        /** A new connection is ready. */
+        void connected(boolean wasDown);
+
+        default void wentDown(String reason) {}
+    }
+
+    Line(String node, Loop loop, Duration timeout, Supplier<CompletableFuture<Link>> dial, Listener listener) {
+        this.node = node;
+        this.loop = loop;
+        this.timeout = timeout;
+        this.dial = dial;
+        this.listener = listener;
+    }
+
+    /** Why the line is down, or null. For any thread. */
+    public @Nullable String downReason() {
+        return downReason;
+    }
+
+    /** Whether a reply is due that will wake the loop, with nothing to be written before it. For any thread. */
+    public boolean isHolding() {
+        return holding;
+    }
+
+    public void send(Exchange exchange) {
+        String reason = downReason;
+        if (reason != null) {
+            exchange.fail(new NodeUnavailableException(node, reason, false, null));
+            return;
+        }
+        unsent.add(exchange);
+        flushSoon();
+    }
+
+    public CompletableFuture<Reply> call(Request request) {
+        Step step = new Step(request);
+        send(step);
+        return step;
+    }
+
+    private void flushSoon() {
+        if (!flushPending && !holding) {
+            flushPending = true;
+            loop.flushSoon(flush);
+        }
+    }
+
+    private void flush() {
+        flushPending = false;
+        Link current = link;
+        if (current == null) {
+            if (downReason == null) {
+                connect();
+            }
+            return;
+        }
+        while (!unsent.isEmpty() && current.isOpen() && current.hasRoom()) {
+            if (current.isIdle()) {
+                writtenAt = System.nanoTime();
+            }
+            current.write(unsent);
+            quietTicks = 0;
+        }
+        holding = shortestTrip < NEAR_NANOS && current.isOpen() && !current.isIdle();
+    }
+
+    private void ready() {
+        if (writtenAt != 0 && link != null && link.isIdle()) {
+            shortestTrip = Math.min(shortestTrip, System.nanoTime() - writtenAt);
+            writtenAt = 0;
+        }
+        stopHolding();
+    }
+
+    private void stopHolding() {
+        // Callers that saw the line holding did not wake the loop. Asking for a flush does.
+        holding = false;
+        flushSoon();
+    }
+
+    /** Starts to connect, unless the line is connected or already trying. */
+    public void connect() {
+        if (link != null || dialling || closed) {
+            return;
+        }
+        dialling = true;
+        dial.get().whenComplete((opened, failure) -> {
+            dialling = false;
+            quietTicks = 0;
+            if (failure != null) {
+                goDown(Dialer.reason(failure));
+            } else if (closed) {
+                opened.close("Shardring is closed");
+            } else {
+                use(opened);
+            }
+        });
+    }
+
+    private void use(Link opened) {
+        boolean wasDown = downReason != null;
+        link = opened;
+        downReason = null;
+        backOffTicks = 0;
+        shortestTrip = Long.MAX_VALUE;
+        opened.onReady(this::ready);
+        opened.closed().thenRun(() -> {
+            link = null;
+            stopHolding();
+        });
+        flushSoon();
+        listener.connected(wasDown);
+    }
+
+    private void goDown(String reason) {
+        boolean wasUp = downReason == null;
+        downReason = reason;
+        backOffTicks = Math.min(2 * backOffTicks + 1, MAX_BACK_OFF_TICKS);
+        if (link != null) {
+            link.close(reason);
+        }
+        Exchange exchange;
+        while ((exchange = unsent.poll()) != null) {
+            exchange.fail(new NodeUnavailableException(node, reason, false, null));
+        }
+        if (wasUp && !closed) {
+            listener.wentDown(reason);
+        }
+    }
+
+    /** Notices silence, and dials again when it is time. Call it every {@link Loop#TICK}. */
+    public void tick() {
+        quietTicks++;
+        if (link == null) {
+            if (quietTicks >= backOffTicks) {
+                connect();
+            }
+        } else if (link.tick() > Loop.ticks(timeout)) {
+            goDown("it sent nothing for " + timeout.toMillis() + " ms");
+        } else if (quietTicks > HEARTBEAT_TICKS && link.isIdle()) {
+            call(PING);
+        }
+    }
+
+    public void close(String reason) {
+        closed = true;
+        goDown(reason);
+    }
+}

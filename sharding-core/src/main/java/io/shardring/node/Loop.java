@@ -1,0 +1,112 @@
+package io.shardring.node;
+
+import io.netty.channel.EventLoop;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/**
+ * The one thread that owns a ring's connections and routing state, so that none of it needs a lock.
+ *
+ * <p>Callers leave work in an inbox. The loop takes all that is waiting, then writes once to each connection that got
+ * something. No timer is involved, so a lone call leaves at once.
+ */
+public final class Loop implements Executor {
+    /** The pace of all periodic checks. */
+    public static final Duration TICK = Duration.ofMillis(50);
+
+    private static final System.Logger LOG = System.getLogger(Loop.class.getName());
+
+    /** A busy inbox must not keep the loop from reading replies. */
+    private static final int MAX_PER_TURN = 2048;
+
+    private final EventLoop eventLoop;
+    private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
+    private final Queue<Runnable> flushes = new ArrayDeque<>();
+    private final AtomicBoolean awake = new AtomicBoolean();
+    private final Runnable turn = this::turn;
+
+    Loop(EventLoop eventLoop) {
+        this.eventLoop = eventLoop;
+    }
+
+    /** Runs the work on the loop, after all that was left before it. For any thread. */
+    @Override
+    public void execute(Runnable work) {
+        leave(work);
+        wake();
+    }
+
+    /** Like {@link #execute}, for a caller who knows that something else will wake the loop. */
+    public void leave(Runnable work) {
+        inbox.add(work);
+    }
+
+    /** Starts work on the loop, from any thread. */
+    public <T> CompletableFuture<T> submit(Supplier<CompletableFuture<T>> work) {
+        return CompletableFuture.supplyAsync(work, this).thenCompose(started -> started);
+    }
+
+    /** For any thread. */
+    public void wake() {
+        if (!awake.get() && awake.compareAndSet(false, true) && !eventLoop.isShuttingDown()) {
+            eventLoop.execute(turn);
+        }
+    }
+
+    public boolean isCurrentThread() {
+        return eventLoop.inEventLoop();
+    }
+
+    /** Completes on the loop after the delay. */
+    public CompletableFuture<?> after(Duration delay) {
+        CompletableFuture<Boolean> due = new CompletableFuture<>();
+        eventLoop.schedule(() -> due.complete(true), delay.toNanos(), TimeUnit.NANOSECONDS);
+        return due;
+    }
+
+    /** Runs the check every {@link #TICK}. Ticks that a pause swallowed are not made up, so counting them is safe. */
+    public Future<?> everyTick(Runnable check) {
+        return eventLoop.scheduleWithFixedDelay(
+                () -> guarded(check), TICK.toNanos(), TICK.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    public static long ticks(Duration duration) {
+        return duration.dividedBy(TICK) + 1;
+    }
+
+    void flushSoon(Runnable flush) {
+        flushes.add(flush);
+        wake();
+    }
+
+    private void turn() {
+        Runnable work;
+        for (int taken = 0; taken < MAX_PER_TURN && (work = inbox.poll()) != null; taken++) {
+            guarded(work);
+        }
+        while ((work = flushes.poll()) != null) {
+            guarded(work);
+        }
+        // Clear the flag before the last look, or a late command is never sent.
+        awake.set(false);
+        if (!inbox.isEmpty()) {
+            wake();
+        }
+    }
+
+    private static void guarded(Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | Error e) {
+            LOG.log(System.Logger.Level.ERROR, "A task failed on Shardring's event loop", e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Which node a key belongs to. Pure functions, with no connection behind them. Not public API. */
+@NullMarked
+package io.shardring.placement;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,153 @@
+package io.shardring.resp;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** One whole reply, kept as the bytes that Redis sent, so that it can be passed on exactly. Immutable. */
+public final class Reply {
+    public static final Reply OK = status("OK");
+    public static final Reply NULL = line('_', "");
+
+    private final Bytes frame;
+
+    Reply(Bytes frame) {
+        this.frame = frame;
+    }
+
+    public static Reply status(String text) {
+        return line('+', text);
+    }
+
+    public static Reply error(String text) {
+        return line('-', text);
+    }
+
+    public static Reply integer(long value) {
+        return line(':', Long.toString(value));
+    }
+
+    public static Reply decimal(String text) {
+        return line(',', text);
+    }
+
+    private static Reply line(char type, String text) {
+        return new Reply(Bytes.of(type + text + "\r\n"));
+    }
+
+    public static Reply bulk(Bytes body) {
+        byte[] frame = new byte[Resp.bulkLength(body)];
+        Resp.writeBulk(frame, 0, body);
+        return new Reply(Bytes.of(frame));
+    }
+
+    public static Reply bulk(String text) {
+        return bulk(Bytes.of(text));
+    }
+
+    public static Reply array(List<Reply> elements) {
+        return aggregate('*', elements.size(), elements);
+    }
+
+    public static Reply set(List<Reply> elements) {
+        return aggregate('~', elements.size(), elements);
+    }
+
+    public static Reply push(List<Reply> elements) {
+        return aggregate('>', elements.size(), elements);
+    }
+
+    /** A map of keys and values in turn. */
+    public static Reply map(List<Reply> elements) {
+        return aggregate('%', elements.size() / 2, elements);
+    }
+
+    private static Reply aggregate(char type, int count, List<Reply> elements) {
+        int length = Resp.lineLength(count);
+        for (Reply element : elements) {
+            length = Math.addExact(length, element.frame.length());
+        }
+        byte[] frame = new byte[length];
+        int at = Resp.writeLine(frame, 0, type, count);
+        for (Reply element : elements) {
+            at = Resp.write(frame, at, element.frame);
+        }
+        return new Reply(Bytes.of(frame));
+    }
+
+    public Bytes frame() {
+        return frame;
+    }
+
+    private byte type() {
+        return frame.data()[frame.from()];
+    }
+
+    public boolean isError() {
+        return type() == '-' || type() == '!';
+    }
+
+    public boolean isPush() {
+        return type() == '>';
+    }
+
+    public boolean isMap() {
+        return type() == '%';
+    }
+
+    public boolean isAggregate() {
+        return !isNull() && (type() == '*' || type() == '~' || isMap() || isPush());
+    }
+
+    public boolean isNull() {
+        return type() == '_' || ((type() == '$' || type() == '*') && frame.data()[frame.from() + 1] == '-');
+    }
+
+    /** This reply, unless it is an error, which is thrown. */
+    public Reply orThrow() {
+        if (isError()) {
+            throw new ErrorReply(this);
+        }
+        return this;
+    }
+
+    /** The value of an integer reply. An error is thrown. */
+    public long integer() {
+        return Resp.number(orThrow().frame.data(), frame.from());
+    }
+
+    /** The content of a string, status or error. */
+    public Bytes bytes() {
+        int start = frame.from() + 1;
+        if (Resp.bodyLength(frame.data(), frame.from()) > 0) {
+            // A verbatim string starts with its format, such as "txt:".
+            start = Resp.lineEnd(frame.data(), frame.from(), frame.to()) + (type() == '=' ? 4 : 0);
+        }
+        return new Bytes(frame.data(), start, frame.to() - Resp.CRLF);
+    }
+
+    public String text() {
+        return bytes().text();
+    }
+
+    /** The elements of an array or set, or a map's keys and values in turn. A null has none. An error is thrown. */
+    public List<Reply> elements() {
+        byte[] data = orThrow().frame.data();
+        int count = (int) Resp.children(data, frame.from());
+        List<Reply> elements = new ArrayList<>(count);
+        int at = Resp.lineEnd(data, frame.from(), frame.to());
+        for (int i = 0; i < count; i++) {
+            int start = at;
+            for (long left = 1; left > 0; left--) {
+                left += Resp.children(data, at);
+                at = Resp.lineEnd(data, at, frame.to()) + Resp.bodyLength(data, at);
+            }
+            elements.add(new Reply(new Bytes(data, start, at)));
+        }
+        return elements;
+    }
+
+    @Override
+    public String toString() {
+        return frame.quoted();
+    }
+}

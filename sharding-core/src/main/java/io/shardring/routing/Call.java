@@ -1,0 +1,212 @@
+package io.shardring.routing;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.lettuce.core.RedisException;
+import io.shardring.command.Command;
+import io.shardring.error.CallTimeoutException;
+import io.shardring.node.Exchange;
+import io.shardring.node.Futures;
+import io.shardring.node.Link;
+import io.shardring.node.Node;
+import io.shardring.node.Step;
+import io.shardring.resp.ErrorReply;
+import io.shardring.resp.Reply;
+import io.shardring.resp.Request;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One request from its admission to its outcome, which the receiver gets exactly once. */
+final class Call implements Exchange {
+    private static final AtomicIntegerFieldUpdater<Call> STATE =
+            AtomicIntegerFieldUpdater.newUpdater(Call.class, "state");
+    private static final int NEW = 0;
+    private static final int SENT = 1;
+    private static final int DONE = 2;
+
+    private final Session session;
+    private final Command command;
+    private final Receiver receiver;
+    private final Thread thread = Thread.currentThread();
+    private final Deadline deadline;
+    private final Allowance allowance;
+
+    private volatile int state;
+    private volatile @Nullable Node target;
+    private volatile @Nullable Queue<NodeStep> steps;
+    private volatile @Nullable CompletableFuture<Boolean> done;
+
+    Call(Session session, Command command, Receiver receiver, Allowance allowance) {
+        this.session = session;
+        this.command = command;
+        this.receiver = receiver;
+        this.allowance = allowance;
+        this.deadline = new Deadline(this);
+    }
+
+    Session session() {
+        return session;
+    }
+
+    Command command() {
+        return command;
+    }
+
+    Request request() {
+        return command.request();
+    }
+
+    Thread thread() {
+        return thread;
+    }
+
+    Deadline deadline() {
+        return deadline;
+    }
+
+    boolean isDone() {
+        return state == DONE;
+    }
+
+    /** Completes, on any thread, just before the receiver hears the outcome. Only one thread at a time may ask. */
+    CompletableFuture<?> ending() {
+        CompletableFuture<Boolean> ending = requireNonNullElseGet(done, CompletableFuture::new);
+        done = ending;
+        if (isDone()) {
+            ending.complete(true);
+        }
+        return ending;
+    }
+
+    /** Sends the caller's own request, whose reply is then the outcome. */
+    void forwardTo(Node node) {
+        target = node;
+        node.line().send(this);
+    }
+
+    /** Sends one step of the work. It is dropped if the caller has had an outcome by then. */
+    CompletableFuture<Reply> send(Node node, Request request) {
+        NodeStep step = step(node, request);
+        node.line().send(step);
+        return step;
+    }
+
+    /** Sends one step on a leased connection. */
+    CompletableFuture<Reply> send(Node node, Link link, Request request) {
+        NodeStep step = step(node, request);
+        link.send(step);
+        return step;
+    }
+
+    private NodeStep step(Node node, Request request) {
+        Queue<NodeStep> all = steps;
+        if (all == null) {
+            all = new ConcurrentLinkedQueue<>();
+            steps = all;
+        }
+        NodeStep step = new NodeStep(node, request);
+        all.add(step);
+        return step;
+    }
+
+    /** Makes the work's result the outcome. The returned future completes after that. */
+    CompletableFuture<?> finishWith(CompletableFuture<Reply> work) {
+        return work.whenComplete((reply, failure) -> {
+            Throwable cause = failure == null ? null : Futures.cause(failure);
+            if (cause == null) {
+                answer(reply);
+            } else if (cause instanceof ErrorReply error) {
+                answer(error.reply());
+            } else {
+                fail(cause instanceof RuntimeException unchecked ? unchecked : new RedisException(cause));
+            }
+        });
+    }
+
+    @Override
+    public @Nullable Request begin() {
+        return markSent() ? command.request() : null;
+    }
+
+    /** Decides the race with the deadline: a call that was reported as not sent is never sent later. */
+    private boolean markSent() {
+        endIfCancelled();
+        return STATE.compareAndSet(this, NEW, SENT) || state == SENT;
+    }
+
+    @Override
+    public void answer(Reply reply) {
+        if (end() != DONE) {
+            receiver.answer(reply);
+        }
+    }
+
+    @Override
+    public void fail(RuntimeException failure) {
+        if (end() != DONE) {
+            receiver.fail(failure);
+        }
+    }
+
+    void endIfCancelled() {
+        if (receiver.isCancelled()) {
+            end();
+        }
+    }
+
+    /** Fails the call because it can wait no longer. */
+    void giveUp(String when) {
+        String nodes = awaitedNodes();
+        int before = end();
+        if (before != DONE) {
+            receiver.fail(
+                    new CallTimeoutException(command.name() + " got no answer" + nodes + " " + when, before == SENT));
+        }
+    }
+
+    private String awaitedNodes() {
+        Queue<NodeStep> all = steps;
+        Stream<Node> nodes = all == null
+                ? Stream.ofNullable(target)
+                : all.stream().filter(step -> !step.isDone()).map(step -> step.node);
+        String names =
+                nodes.distinct().map(node -> "node \"" + node.name() + "\"").collect(Collectors.joining(", "));
+        return names.isEmpty() ? "" : " from " + names;
+    }
+
+    /** Returns the state before. */
+    private int end() {
+        int before = STATE.getAndSet(this, DONE);
+        if (before != DONE) {
+            deadline.clear();
+            allowance.release(command.request());
+            if (done != null) {
+                done.complete(true);
+            }
+        }
+        return before;
+    }
+
+    private final class NodeStep extends Step {
+        final Node node;
+
+        NodeStep(Node node, Request request) {
+            super(request);
+            this.node = node;
+        }
+
+        @Override
+        public @Nullable Request begin() {
+            if (markSent()) {
+                return super.begin();
+            }
+            cancel(false);
+            return null;
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package io.shardring.routing;
+
+import io.shardring.command.Command;
+import io.shardring.command.Kind;
+import io.shardring.placement.HashTag;
+import io.shardring.resp.Bytes;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a call touches, for {@link Ordering}. */
+record Claims(List<Object> reads, List<Object> writes) {
+
+    /**
+     * A call claims its keys, whoever sent it. One that may touch any key waits for all of its own caller's work, and
+     * for nobody else's. A caller is a thread, and also a connection that is not shared.
+     */
+    static Claims of(Call call) {
+        Command command = call.command();
+        Claims claims = new Claims(new ArrayList<>(), new ArrayList<>());
+        boolean anyKey = command.kind() == Kind.BROADCAST || command.kind() == Kind.UNKNOWN;
+        List<Object> callers = anyKey ? claims.writes : claims.reads;
+        callers.add(call.thread());
+        if (!call.session().isShared()) {
+            callers.add(call.session());
+        }
+        // Tags stand for keys, because a script or a SORT can reach any key with its tag.
+        List<Bytes> keys = command.keys();
+        for (int i = 0; i < keys.size(); i++) {
+            boolean written = !command.spec().readOnly() && (i == 0 || command.kind() != Kind.STAGE);
+            (written ? claims.writes : claims.reads).add(HashTag.of(keys.get(i)));
+        }
+        return claims;
+    }
+}

@@ -1,0 +1,54 @@
+package io.shardring.routing;
+
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** When a call must have its outcome. It lets go of a finished call, which the watchdog's queue would keep alive. */
+final class Deadline {
+    private static final long NEVER = Long.MAX_VALUE;
+    private static final long ORIGIN = System.nanoTime();
+
+    private volatile @Nullable Call call;
+    private volatile long at = NEVER;
+    private long span;
+
+    Deadline(Call call) {
+        this.call = call;
+    }
+
+    private static long now() {
+        return System.nanoTime() - ORIGIN;
+    }
+
+    /** Allows the timeout, and on top of it the time that the command may wait in Redis. */
+    void start(long timeoutNanos, long waitNanos) {
+        span = waitNanos > NEVER / 2 ? NEVER : timeoutNanos + waitNanos;
+        restart();
+    }
+
+    /** Stops the clock, for a call that is queued behind a blocking command of its own connection. */
+    void suspend() {
+        at = NEVER;
+    }
+
+    void restart() {
+        at = span == NEVER ? NEVER : now() + span;
+    }
+
+    void clear() {
+        call = null;
+    }
+
+    /** Ends the call if it is late or cancelled. Returns it if it is still open. */
+    @Nullable
+    Call check() {
+        Call open = call;
+        if (open != null) {
+            open.endIfCancelled();
+            if (at <= now()) {
+                open.giveUp("within " + TimeUnit.NANOSECONDS.toMillis(span) + " ms");
+            }
+        }
+        return call;
+    }
+}

@@ -1,0 +1,19 @@
+package io.shardring.routing;
+
+import io.shardring.resp.Reply;
+
+/** Takes the outcome of one request, on any thread. A command inside {@code MULTI} can fail after {@code QUEUED}. */
+public interface Receiver {
+
+    /** A reply, which may be one of Redis's errors. It must not throw. */
+    void answer(Reply reply);
+
+    /** It must not throw. */
+    void fail(RuntimeException failure);
+
+    /** Whether the caller has given up. */
+    boolean isCancelled();
+
+    /** Whether the calling thread may be made to wait. Asked on that thread. */
+    boolean mayWait();
+}

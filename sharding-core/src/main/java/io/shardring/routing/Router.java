@@ -1,0 +1,227 @@
+package io.shardring.routing;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import io.lettuce.core.RedisException;
+import io.shardring.command.Command;
+import io.shardring.command.Kind;
+import io.shardring.command.Options;
+import io.shardring.node.Loop;
+import io.shardring.node.Node;
+import io.shardring.resp.Reply;
+import io.shardring.ring.Ring;
+import io.shardring.ring.Topology;
+import io.shardring.settings.ShardringSettings;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Admits calls from any thread, and on the event loop gives each the treatment that its kind needs. */
+public final class Router {
+    private static final CompletableFuture<?> SENT = completedFuture(true);
+
+    private final ShardringSettings settings;
+    private final Loop loop;
+    private final Ring ring;
+    private final Rules rules;
+    private final Watchdog watchdog;
+    private final Ordering ordering = new Ordering();
+    private final Map<Node, Allowance> allowances = new ConcurrentHashMap<>();
+    private final Allowance severalNodes;
+    private final Scripts scripts;
+    private final Split split;
+    private final Stage stage;
+    private final Rename rename;
+    private final Broadcast broadcast;
+    private final Blocking blocking;
+    private final Learner learner;
+    private final Set<Subscriber> subscribers = new HashSet<>();
+    private volatile boolean closed;
+
+    public Router(ShardringSettings settings, Loop loop, Ring ring) {
+        this.settings = settings;
+        this.loop = loop;
+        this.ring = ring;
+        rules = new Rules(settings);
+        watchdog = new Watchdog(loop);
+        severalNodes = new Allowance(
+                "commands that need several nodes", settings.nodes().size() + 1);
+        scripts = new Scripts(rules);
+        split = new Split(ring);
+        stage = new Stage(ring, rules, settings.stagingLimit());
+        rename = new Rename(ring, rules, loop, settings);
+        blocking = new Blocking(ring, loop, ordering, settings.timeout());
+        broadcast = new Broadcast(ring, scripts, blocking, settings.database());
+        ring.onConnected(scripts::forget);
+        learner = new Learner(ring);
+        loop.everyTick(() -> List.copyOf(subscribers).forEach(Subscriber::tick));
+    }
+
+    /** A caller's connection. A shared one serves many callers at once, so it keeps no state for any of them. */
+    public Session openSession(boolean shared) {
+        return new Session(this, shared, null);
+    }
+
+    /** A connection that can subscribe. It gets messages and confirmations, on the event loop, as Redis sends them. */
+    public Session openSubscriber(Consumer<Reply> messages) {
+        return new Session(this, false, new Subscriber(ring, subscribers, messages));
+    }
+
+    public ShardringSettings settings() {
+        return settings;
+    }
+
+    public Loop loop() {
+        return loop;
+    }
+
+    Ring ring() {
+        return ring;
+    }
+
+    Rules rules() {
+        return rules;
+    }
+
+    Scripts scripts() {
+        return scripts;
+    }
+
+    Learner learner() {
+        return learner;
+    }
+
+    /** Takes a checked command from the caller's thread. Throws if there is no room for it. */
+    void admit(Session session, Command command, Receiver receiver, boolean wake) {
+        Node node = isOneStep(command) && !command.keys().isEmpty()
+                ? ring.topology().owner(command.keys().get(0))
+                : null;
+        Allowance allowance = node == null ? severalNodes : allowance(node);
+        if (!allowance.tryTake(command.request())) {
+            loop.wake();
+            allowance.take(command.request(), receiver.mayWait() ? settings.timeout() : Duration.ZERO);
+        }
+        Call call = new Call(session, command, receiver, allowance);
+        long wait = command.kind() == Kind.FORWARD ? 0 : Options.waitNanos(command);
+        if (wait > 0) {
+            session.blocks(call);
+        }
+        call.deadline().start(settings.timeout().toNanos(), wait);
+        // Watched before the flag is read, so that either this call sees the close or the close sees this call.
+        watchdog.watch(call.deadline());
+        if (closed) {
+            call.fail(new RedisException("Shardring is closed. The command was not sent."));
+            return;
+        }
+        loop.leave(() -> session.accept(call));
+        if (wake && (node == null || !node.line().isHolding())) {
+            loop.wake();
+        }
+    }
+
+    private Allowance allowance(Node node) {
+        Allowance known = allowances.get(node);
+        return known != null
+                ? known
+                : allowances.computeIfAbsent(
+                        node,
+                        ignored -> new Allowance(
+                                "node \"" + node.name() + "\"",
+                                ring.topology().nodes().size() + 1));
+    }
+
+    /** Whether the command goes as it is to one node's shared connection. */
+    private static boolean isOneStep(Command command) {
+        return switch (command.kind()) {
+            case FORWARD, ATOMIC, SCRIPT, ANY_NODE, PUBLISH -> true;
+            case SPLIT, STAGE, RENAME -> Rules.stranger(command.keys()) == null;
+            default -> false;
+        };
+    }
+
+    /** Runs a call in its turn. */
+    void route(Call call) {
+        Kind kind = call.command().kind();
+        if (ordering.isIdle() && (kind == Kind.SPLIT || isOneStep(call.command()))) {
+            start(call, call.command());
+        } else {
+            ordering.enter(Claims.of(call), () -> start(call, call.command()));
+        }
+    }
+
+    /** Returns when later commands on the same keys may follow, which can be before the outcome is known. */
+    private CompletableFuture<?> start(Call call, Command command) {
+        try {
+            return call.isDone() ? SENT : isOneStep(command) ? forward(call, command) : startSteps(call, command);
+        } catch (RuntimeException e) {
+            return call.finishWith(failedFuture(e));
+        }
+    }
+
+    private CompletableFuture<?> forward(Call call, Command command) {
+        Topology topology = ring.topology();
+        Node node;
+        if (!command.keys().isEmpty()) {
+            node = topology.owner(command.keys().get(0));
+        } else if (command.kind() == Kind.PUBLISH && command.request().size() > 1) {
+            node = topology.publisher(command.request().argument(1));
+        } else {
+            node = topology.anyNode();
+        }
+        if (command.kind() == Kind.SCRIPT) {
+            scripts.prepare(command, node);
+        }
+        call.forwardTo(node);
+        return SENT;
+    }
+
+    private CompletableFuture<?> startSteps(Call call, Command command) {
+        return switch (command.kind()) {
+            case SPLIT -> sent(call.finishWith(split.run(call, command)));
+            case STAGE -> call.finishWith(stage.run(call));
+            case RENAME -> call.finishWith(rename.run(call));
+            case BROADCAST -> sent(call.finishWith(broadcast.run(call)));
+            case BLOCKING -> blocking.start(call, command);
+            case TRANSACTION -> call.session().transactions().start(call);
+            case SUBSCRIBE -> sent(call.finishWith(call.session().subscriber().run(command)));
+            case UNKNOWN -> learnAndStart(call);
+            default -> throw new IllegalStateException(command.name() + " should have been answered by its session");
+        };
+    }
+
+    /** For work whose commands are all in the nodes' queues already, which keep their order. */
+    private static CompletableFuture<?> sent(CompletableFuture<?> unused) {
+        return SENT;
+    }
+
+    private CompletableFuture<?> learnAndStart(Call call) {
+        return learner.ask(call.command())
+                .thenCompose(learnt -> {
+                    rules.check(learnt);
+                    return start(call, learnt).thenApply(ignored -> true);
+                })
+                .exceptionallyCompose(
+                        failure -> call.finishWith(failedFuture(failure)).thenApply(ignored -> true));
+    }
+
+    /** Refuses new calls, lets those in flight finish, and closes the connections. Not for the event loop. */
+    public void close() {
+        closed = true;
+        watchdog.finish();
+        CompletableFuture.runAsync(
+                        () -> {
+                            List.copyOf(subscribers).forEach(Subscriber::close);
+                            ring.close("Shardring is closed");
+                        },
+                        loop)
+                .completeOnTimeout(null, settings.timeout().toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+}

@@ -1,0 +1,115 @@
+package io.shardring.routing;
+
+import io.shardring.command.Command;
+import io.shardring.command.Options;
+import io.shardring.error.CommandRefusedException;
+import io.shardring.placement.HashTag;
+import io.shardring.resp.Bytes;
+import io.shardring.resp.Request;
+import io.shardring.ring.OwnKeys;
+import io.shardring.settings.CrossTag;
+import io.shardring.settings.ShardringSettings;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a command can have a right answer. It looks at tags, never at where keys land. For any thread. */
+final class Rules {
+    private static final System.Logger LOG = System.getLogger(Rules.class.getName());
+    private static final int MAX_REPORTS = 1000;
+
+    private final CrossTag crossTag;
+    private final int database;
+    private final Set<String> reported = ConcurrentHashMap.newKeySet();
+
+    Rules(ShardringSettings settings) {
+        crossTag = settings.crossTag();
+        database = settings.database();
+    }
+
+    /** Throws if the command is refused. */
+    void check(Command command) {
+        for (Bytes key : command.keys()) {
+            if (OwnKeys.contains(key)) {
+                throw new CommandRefusedException(
+                        command.name() + " names " + key.quoted() + ", but keys that start with \"" + OwnKeys.PREFIX
+                                + "\" belong to the ring itself. Use another name.");
+            }
+        }
+        switch (command.kind()) {
+            case REFUSED ->
+                throw new CommandRefusedException(
+                        name(command) + " is refused: " + command.spec().note());
+            case ATOMIC, SCRIPT, BLOCKING, TRANSACTION -> requireOneTag(command.name(), command.keys());
+            case FORWARD, STAGE -> checkOptions(command);
+            default -> {}
+        }
+    }
+
+    /** With its subcommand. Other arguments stay out of messages, because they can be passwords. */
+    private static String name(Command command) {
+        return command.name().equals("CLIENT") ? "CLIENT " + command.request().word(1) : command.name();
+    }
+
+    private void checkOptions(Command command) {
+        Request request = command.request();
+        if (command.name().equals("COPY")) {
+            for (int i = 3; i < request.size() - 1; i++) {
+                if (request.word(i).equals("DB") && request.count(i + 1) != database) {
+                    throw new CommandRefusedException("COPY to another database would take "
+                            + request.argument(1).quoted()
+                            + " out of the ring. Use DUMP, and RESTORE on a connection to that database.");
+                }
+            }
+        }
+        for (Bytes pattern : Options.sortPatterns(command)) {
+            // Only the text before the star is the same in every key that the pattern makes.
+            Bytes fixed = pattern.slice(0, pattern.indexOf('*'));
+            Bytes source = request.argument(1);
+            if (HashTag.of(fixed).equals(fixed) || !HashTag.of(fixed).equals(HashTag.of(source))) {
+                needsOneNode(command.name() + " of " + source.quoted() + " reads other keys through " + pattern.quoted()
+                        + ", and they can be on any node. Put the sorted key's hash tag before the star, as in"
+                        + " \"{tag}:list\" BY \"{tag}:weight:*\".");
+            }
+            requireOneTag(command.name() + " with a pattern", command.keys());
+        }
+    }
+
+    /** The first key whose tag is not the first key's, or null. */
+    static @Nullable Bytes stranger(List<Bytes> keys) {
+        if (keys.size() > 1) {
+            Bytes tag = HashTag.of(keys.get(0));
+            for (Bytes key : keys) {
+                if (!HashTag.of(key).equals(tag)) {
+                    return key;
+                }
+            }
+        }
+        return null;
+    }
+
+    void requireOneTag(String what, List<Bytes> keys) {
+        Bytes stranger = stranger(keys);
+        if (stranger != null) {
+            needsOneNode(
+                    what + " needs its keys to stay together, but "
+                            + keys.get(0).quoted() + " and " + stranger.quoted()
+                            + " have no hash tag in common. Give them the same hash tag, as in \"cart:{7}\" and \"order:{7}\".");
+        }
+    }
+
+    /** Refuses what only a ring of one node could do. Under {@code cross-tag: warn}, reports it and returns. */
+    void needsOneNode(String message) {
+        if (crossTag == CrossTag.REFUSE) {
+            throw new CommandRefusedException(message);
+        }
+        // One line for each shape of key. That also keeps ids, which can be secrets, out of the log.
+        int cure = message.lastIndexOf(". ");
+        String shape =
+                message.substring(0, cure).replaceAll("[A-Za-z-]*+\\d[A-Za-z\\d-]*+", "*") + message.substring(cure);
+        if (reported.size() < MAX_REPORTS && reported.add(shape)) {
+            LOG.log(System.Logger.Level.WARNING, "A ring of more nodes would refuse this. " + shape);
+        }
+    }
+}

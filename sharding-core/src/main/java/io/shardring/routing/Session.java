@@ -1,0 +1,203 @@
+package io.shardring.routing;
+
+import io.lettuce.core.RedisException;
+import io.shardring.command.Command;
+import io.shardring.command.Kind;
+import io.shardring.command.Options;
+import io.shardring.error.CommandRefusedException;
+import io.shardring.resp.Reply;
+import io.shardring.resp.Request;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a caller sees as one connection to one Redis. It has no socket of its own, and is cheap to open.
+ *
+ * <p>As on Redis, a command that blocks, watches or subscribes holds back the session's later ones. A shared session
+ * holds nothing back, and refuses transactions.
+ */
+public final class Session {
+    private final Router router;
+    private final boolean shared;
+    private final @Nullable Subscriber subscriber;
+    private final @Nullable TransactionBuffer buffer;
+    private final Set<Call> blocked = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable String name;
+    private volatile boolean holdsSomething;
+    private volatile boolean closed;
+
+    // These belong to the event loop.
+    private final Queue<Call> backlog = new ArrayDeque<>(0);
+    private @Nullable Transactions transactions;
+    private boolean busy;
+
+    Session(Router router, boolean shared, @Nullable Subscriber subscriber) {
+        this.router = router;
+        this.shared = shared;
+        this.subscriber = subscriber;
+        buffer = shared ? null : new TransactionBuffer(router);
+        name = router.settings().clientName();
+        holdsSomething = subscriber != null;
+    }
+
+    /**
+     * Takes a request, on any thread. The outcome goes to the receiver.
+     *
+     * @param wake false if {@link #flush} will follow soon, as in a pipeline
+     * @throws CommandRefusedException inside {@code MULTI} only, where nobody is waiting for the receiver
+     */
+    public void submit(Request request, Receiver receiver, boolean wake) {
+        Command command = router.learner().classify(request);
+        if (buffer != null && !closed && buffer.queue(command, receiver)) {
+            return;
+        }
+        try {
+            if (closed) {
+                throw new RedisException("The connection is closed. The command was not sent.");
+            }
+            if (command.kind() == Kind.TRANSACTION) {
+                submitTransactional(command, receiver, wake);
+            } else if (command.kind() == Kind.CONNECTION) {
+                receiver.answer(answerLocally(command));
+            } else {
+                router.rules().check(command);
+
+                router.admit(this, command, receiver, wake);
+            }
+        } catch (RedisException e) {
+            receiver.fail(e);
+        }
+    }
+
+    private void submitTransactional(Command command, Receiver receiver, boolean wake) {
+        if (buffer == null) {
+            throw new CommandRefusedException(command.name() + " cannot run on the connection that all callers share."
+                    + " Use multi(), watch() and exec(), which take one of their own.");
+        }
+        if (command.name().equals("WATCH")) {
+            holdsSomething = true;
+        }
+        buffer.control(command, receiver, (whole, outcome) -> router.admit(this, whole, outcome, wake));
+    }
+
+    private Reply answerLocally(Command command) {
+        Request request = command.request();
+        int database = router.settings().database();
+        if (command.name().equals("SELECT") && request.count(1) != database) {
+            throw new CommandRefusedException("SELECT cannot leave database " + database
+                    + ", which holds the ring. Use a second ring or connection factory for another database.");
+        }
+        if (command.name().equals("CLIENT SETNAME") && request.size() == 3) {
+            name = request.argument(2).length() == 0
+                    ? null
+                    : request.argument(2).text();
+        } else if (command.name().equals("CLIENT GETNAME")) {
+            String current = name;
+            return current == null ? Reply.NULL : Reply.bulk(current);
+        }
+        return Reply.OK;
+    }
+
+    /** Notes that a command failed before it was submitted, so that an open transaction does not run without it. */
+    public void spoilTransaction(RuntimeException cause) {
+        if (buffer != null) {
+            buffer.spoil(cause);
+        }
+    }
+
+    /** Sends what was submitted without waking the event loop. */
+    public void flush() {
+        router.loop().wake();
+    }
+
+    /** Ends the session's blocked calls, watches and subscriptions. Its other calls still finish. */
+    public void close() {
+        closed = true;
+        if (buffer != null) {
+            buffer.abandon();
+        }
+        if (holdsSomething) {
+            router.loop().execute(this::release);
+        }
+    }
+
+    boolean isShared() {
+        return shared;
+    }
+
+    /** Notes a call that waits in Redis, before it is admitted. */
+    void blocks(Call call) {
+        holdsSomething = true;
+        blocked.add(call);
+        call.ending().thenRun(() -> blocked.remove(call));
+    }
+
+    Subscriber subscriber() {
+        if (subscriber == null) {
+            throw new CommandRefusedException("This connection cannot receive messages, so it cannot subscribe."
+                    + " Use subscribe(), a listener container or connectPubSub().");
+        }
+        return subscriber;
+    }
+
+    Transactions transactions() {
+        if (transactions == null) {
+            transactions = new Transactions(router.ring(), router.scripts());
+        }
+        return transactions;
+    }
+
+    void accept(Call call) {
+        if (busy) {
+            call.deadline().suspend();
+            backlog.add(call);
+            return;
+        }
+        if (!shared && holdsBack(call)) {
+            busy = true;
+            call.ending().thenRunAsync(this::resume, router.loop());
+        }
+        router.route(call);
+    }
+
+    private boolean holdsBack(Call call) {
+        Command command = call.command();
+        return switch (command.kind()) {
+            case BLOCKING, SUBSCRIBE -> true;
+            case TRANSACTION -> command.name().equals("WATCH") || transactions().isWatching();
+            case BROADCAST -> Options.waitNanos(command) > 0;
+            default -> false;
+        };
+    }
+
+    private void resume() {
+        busy = false;
+        while (!busy && !backlog.isEmpty()) {
+            Call call = backlog.remove();
+            call.deadline().restart();
+            accept(call);
+        }
+        if (closed && !busy && transactions != null) {
+            transactions.unwatch();
+        }
+    }
+
+    private void release() {
+        if (subscriber != null) {
+            subscriber.close();
+        }
+        if (!blocked.isEmpty()) {
+            // Redis drops what follows a blocked command when its connection closes.
+            Stream.concat(backlog.stream(), blocked.stream())
+                    .toList()
+                    .forEach(call -> call.giveUp("before its connection was closed"));
+        }
+        if (!busy) {
+            resume();
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package io.shardring.routing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.shardring.command.Command;
+import io.shardring.node.Node;
+import io.shardring.resp.Bytes;
+import io.shardring.resp.Reply;
+import io.shardring.resp.Request;
+import io.shardring.ring.Ring;
+import io.shardring.ring.Topology;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/** Sends one command to each node that has some of the keys, and merges the replies in the caller's order. */
+final class Split {
+    private final Ring ring;
+
+    Split(Ring ring) {
+        this.ring = ring;
+    }
+
+    CompletableFuture<Reply> run(Call call, Command command) {
+        Topology topology = ring.topology();
+        List<Bytes> keys = command.keys();
+        Map<Node, Part> byNode = new LinkedHashMap<>();
+        Part[] partOfKey = new Part[keys.size()];
+        for (int i = 0; i < keys.size(); i++) {
+            partOfKey[i] = byNode.computeIfAbsent(topology.owner(keys.get(i)), node -> new Part());
+            partOfKey[i].add(command, i);
+        }
+        if (byNode.size() == 1) {
+            return call.send(topology.owner(keys.get(0)), command.request());
+        }
+        List<Bytes> head = IntStream.range(0, command.positions()[0])
+                .mapToObj(command.request()::argument)
+                .toList();
+        List<CompletableFuture<Reply>> sent = new ArrayList<>();
+        byNode.forEach((node, part) -> sent.add(call.send(node, Request.of(head, part.arguments, part.ids))));
+        return Gather.all(command, List.copyOf(byNode.keySet()), sent).thenApply(replies -> switch (command.name()) {
+            case "MSET" -> replies.get(0);
+            case "MGET" -> values(byNode.values(), partOfKey, replies);
+            case "XREAD" -> streams(keys, replies);
+            default -> Reply.integer(replies.stream().mapToLong(Reply::integer).sum());
+        });
+    }
+
+    private static Reply values(Collection<Part> parts, Part[] partOfKey, List<Reply> replies) {
+        Iterator<Reply> reply = replies.iterator();
+        parts.forEach(part -> part.values = reply.next().elements().iterator());
+        List<Reply> values = new ArrayList<>(partOfKey.length);
+        for (Part part : partOfKey) {
+            values.add(part.values.next());
+        }
+        return Reply.array(values);
+    }
+
+    /** Only streams with entries are listed, as a map in RESP3 and as pairs in RESP2. */
+    private static Reply streams(List<Bytes> keys, List<Reply> replies) {
+        boolean asMap = replies.stream().anyMatch(Reply::isMap);
+        Map<Bytes, Queue<List<Reply>>> found = new HashMap<>();
+        for (Reply reply : replies) {
+            List<Reply> elements = reply.elements();
+            for (int i = 0; i < elements.size(); i += asMap ? 2 : 1) {
+                List<Reply> stream =
+                        asMap ? elements.subList(i, i + 2) : elements.get(i).elements();
+                found.computeIfAbsent(stream.get(0).bytes(), key -> new ArrayDeque<>())
+                        .add(stream);
+            }
+        }
+        List<List<Reply>> streams = keys.stream()
+                .filter(found::containsKey)
+                .map(key -> requireNonNull(found.get(key)).poll())
+                .filter(Objects::nonNull)
+                .toList();
+        if (streams.isEmpty()) {
+            return replies.get(0);
+        }
+        return asMap
+                ? Reply.map(streams.stream().flatMap(List::stream).toList())
+                : Reply.array(streams.stream().map(Reply::array).toList());
+    }
+
+    /** One node's share of the command. */
+    private static final class Part {
+        final List<Bytes> arguments = new ArrayList<>();
+        final List<Bytes> ids = new ArrayList<>(0);
+        Iterator<Reply> values = Collections.emptyIterator();
+
+        void add(Command command, int key) {
+            arguments.add(command.keys().get(key));
+            int position = command.positions()[key];
+            if (command.name().equals("MSET")) {
+                arguments.add(command.request().argument(position + 1));
+            } else if (command.name().equals("XREAD")) {
+                ids.add(command.request().argument(position + command.keys().size()));
+            }
+        }
+    }
+}

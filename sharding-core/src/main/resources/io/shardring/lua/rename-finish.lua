@@ -1,0 +1,12 @@
+-- ARGV is: token, the copy's deadline, its digest, and whether to take a key that has changed.
+local payload = redis.call('DUMP', KEYS[1])
+if not payload then return {unlock() and 'gone' or 'unknown'} end
+local at, digest = deadline(KEYS[1]), redis.sha1hex(payload)
+-- Without PEXPIRETIME, two readings of one deadline can differ a little.
+local same = digest == ARGV[3] and math.abs(at - ARGV[2]) <= 2
+if not same and ARGV[4] ~= 'true' then return {'changed', payload, at, digest} end
+unlock()
+drop(KEYS[1])
+if same then return {'done'} end
+redis.call('HSET', PARKED, ARGV[1] .. ' ' .. KEYS[1], payload)
+return {'parked', payload, at}
