@@ -1,0 +1,49 @@
+package io.shardring.spring.actuate;
+
+import io.shardring.RingStatus;
+import io.shardring.RingStatus.NodeStatus;
+import io.shardring.spring.ShardringConnectionFactory;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.health.contributor.AbstractHealthIndicator;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.Status;
+
+/**
+ * Reports each node. The ring is down when any node is, because that node's keys cannot be served. A check blocks for
+ * at most the ring's timeout.
+ */
+final class RingHealthIndicator extends AbstractHealthIndicator {
+    private final ShardringConnectionFactory factory;
+
+    RingHealthIndicator(ShardringConnectionFactory factory) {
+        super("The ring's health check failed");
+        this.factory = factory;
+    }
+
+    @Override
+    protected void doHealthCheck(Health.Builder health) {
+        List<NodeStatus> nodes = factory.getShardring().status().nodes();
+        Map<String, Object> details = new LinkedHashMap<>();
+        nodes.forEach(node -> details.put(node.name(), describe(node)));
+        List<NodeStatus> down = nodes.stream()
+                .filter(node -> node.status() != RingStatus.Status.UP)
+                .toList();
+        health.status(down.isEmpty() ? Status.UP : Status.DOWN)
+                .withDetail(
+                        "unavailableShare",
+                        down.stream().mapToDouble(NodeStatus::share).sum())
+                .withDetail("nodes", details);
+    }
+
+    private static Map<String, String> describe(NodeStatus node) {
+        Map<String, String> description = new LinkedHashMap<>();
+        description.put("status", node.status().name());
+        description.put("address", node.address());
+        if (node.error() != null) {
+            description.put("error", node.error());
+        }
+        return description;
+    }
+}

@@ -1,0 +1,103 @@
+package io.shardring.spring.autoconfigure;
+
+import io.shardring.settings.InvalidSettingsException;
+import io.shardring.settings.NodeSettings;
+import io.shardring.settings.ShardringSettings;
+import io.shardring.spring.ShardringConnectionFactory;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.ssl.DefaultSslBundleRegistry;
+import org.springframework.boot.ssl.NoSuchSslBundleException;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.util.StringUtils;
+
+/**
+ * Builds the factory from the first source that has each setting: a service connection, {@code sharding.redis.*},
+ * {@code spring.data.redis.*}, the core's default. For one start, on one thread.
+ */
+final class FactoryAssembler {
+    private final ShardringProperties own;
+    private final BootRedisSettings boot;
+    private final ObjectProvider<SslBundles> sslBundles;
+    private final ShardringSettings.Builder settings = ShardringSettings.builder();
+
+    FactoryAssembler(ShardringProperties own, BootRedisSettings boot, ObjectProvider<SslBundles> sslBundles) {
+        this.own = own;
+        this.boot = boot;
+        this.sslBundles = sslBundles;
+    }
+
+    ShardringConnectionFactory assemble(@Nullable ServiceConnection service) {
+        if (service != null) {
+            service.applyTo(settings);
+        } else {
+            applyNodes();
+            applyTls();
+        }
+        first(own.timeout(), boot::timeout).ifPresent(settings::timeout);
+        first(own.connectTimeout(), boot::connectTimeout).ifPresent(settings::connectTimeout);
+        first(own.clientName(), boot::clientName).ifPresent(settings::clientName);
+        settings.virtualNodes(own.placement().virtualNodes())
+                .revision(own.revision())
+                .crossTag(own.crossTag())
+                .stagingLimit(own.stagingLimit().toBytes());
+        try {
+            return new ShardringConnectionFactory(settings);
+        } catch (InvalidSettingsException e) {
+            throw SetupException.invalid(boot.sourceOf(e.property()), e.problem(), e.cure());
+        }
+    }
+
+    private void applyNodes() {
+        for (int i = 0; i < own.nodes().size(); i++) {
+            ShardringProperties.Node node = own.nodes().get(i);
+            settings.node(new NodeSettings(
+                    node.url(),
+                    node.name(),
+                    node.weight(),
+                    resolved("nodes[" + i + "].username", node.username()),
+                    resolved("nodes[" + i + "].password", node.password())));
+        }
+        first(own.username(), boot::username).ifPresent(value -> settings.username(resolved("username", value)));
+        first(own.password(), boot::password).ifPresent(value -> settings.password(resolved("password", value)));
+        first(own.database(), boot::database).ifPresent(settings::database);
+    }
+
+    /** Boot leaves a placeholder that it cannot resolve as text, which would show only as a failed login. */
+    private @Nullable String resolved(String setting, @Nullable String value) {
+        if (value != null && value.strip().matches("\\$\\{[\\w.-]+}")) {
+            throw SetupException.invalid(
+                    boot.sourceOf(setting),
+                    "The value is a placeholder that was not resolved.",
+                    "Set the variable or property that it names.");
+        }
+        return value;
+    }
+
+    private void applyTls() {
+        Boolean enabled = own.ssl().enabled();
+        settings.ssl(enabled != null ? enabled : StringUtils.hasText(own.ssl().bundle()) || boot.sslEnabled());
+        // Even with TLS off for the ring, a node with a rediss:// address needs the bundle.
+        first(own.ssl().bundle(), boot::sslBundle)
+                .filter(StringUtils::hasText)
+                .ifPresent(name -> settings.sslOptions(BundleSslOptions.of(bundle(name.strip()))));
+    }
+
+    private SslBundle bundle(String name) {
+        try {
+            return sslBundles.getIfAvailable(DefaultSslBundleRegistry::new).getBundle(name);
+        } catch (NoSuchSslBundleException e) {
+            throw SetupException.invalid(
+                    boot.sourceOf("ssl.bundle"),
+                    "No SSL bundle is named \"" + name + "\".",
+                    "Define it under spring.ssl.bundle, or correct the name.");
+        }
+    }
+
+    private static <T> Optional<T> first(@Nullable T value, Supplier<@Nullable T> fallback) {
+        return Optional.ofNullable(value != null ? value : fallback.get());
+    }
+}

@@ -1,0 +1,117 @@
+package io.shardring.spring.autoconfigure;
+
+import io.shardring.settings.CrossTag;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * The {@code sharding.redis.*} properties as the user wrote them. Null means that a property is not set. A component
+ * added here is also a name that {@link PropertyNameCheck} accepts.
+ *
+ * @param enabled Whether to shard. If false, or with no nodes, Boot's own Redis set-up applies.
+ * @param nodes The servers: addresses, objects with a url, name, weight, username and password, or one
+ *     comma-separated string of addresses.
+ * @param username User for nodes that have none of their own. Defaults to spring.data.redis.username.
+ * @param password Password for nodes that have none of their own. Defaults to spring.data.redis.password.
+ * @param database Database number on every node. Defaults to spring.data.redis.database, then 0.
+ * @param ssl TLS for the nodes.
+ * @param timeout Wait for one call, from 1ms to 24h. A blocking command gets its own wait on top. Defaults to
+ *     spring.data.redis.timeout, then 5s.
+ * @param connectTimeout Wait for a new connection, from 1ms to 24h. Defaults to spring.data.redis.connect-timeout,
+ *     then 2s.
+ * @param clientName Name that CLIENT LIST shows for the connections. Defaults to spring.data.redis.client-name.
+ * @param placement How keys are given to nodes.
+ * @param revision Number of this layout, at least 1.
+ * @param crossTag What happens to a command that needs a common hash tag and has none. "warn" runs and logs it, on a
+ *     ring of one node only.
+ * @param stagingLimit Most data that one command may bring together from keys with no common hash tag.
+ */
+@ConfigurationProperties(ShardringProperties.PREFIX)
+public record ShardringProperties(
+        @DefaultValue("true") boolean enabled,
+        @DefaultValue List<Node> nodes,
+        @Nullable String username,
+        @Nullable String password,
+        @Nullable Integer database,
+        @DefaultValue Ssl ssl,
+        @Nullable Duration timeout,
+        @Nullable Duration connectTimeout,
+        @Nullable String clientName,
+        @DefaultValue Placement placement,
+        @DefaultValue("1") int revision,
+        @DefaultValue("refuse") CrossTag crossTag,
+        @DefaultValue("64MB") DataSize stagingLimit) {
+    static final String PREFIX = "sharding.redis";
+
+    /** Leaves out the password. */
+    @Override
+    public String toString() {
+        return "ShardringProperties[nodes=" + nodes + ", revision=" + revision + "]";
+    }
+
+    /**
+     * One server.
+     *
+     * @param url Address: host, host:port, redis://... or rediss://...
+     * @param name What placement hashes, so that the address can change without moving keys. Defaults to host:port.
+     * @param weight Share of keys relative to the other nodes, at least 1.
+     * @param username This node's own user.
+     * @param password This node's own password.
+     */
+    public record Node(
+            @Nullable String url,
+            @Nullable String name,
+            @DefaultValue("1") int weight,
+            @Nullable String username,
+            @Nullable String password) {
+
+        /** Binds a node given as text. It must not check the text: Boot would print a rejected one, password and all. */
+        public static Node valueOf(String url) {
+            return new Node(url, null, 1, null, null);
+        }
+
+        /** Leaves out the URL too, which can hold a password. */
+        @Override
+        public String toString() {
+            return "Node[name=" + name + ", weight=" + weight + "]";
+        }
+    }
+
+    /**
+     * TLS for the nodes.
+     *
+     * @param enabled Whether every node uses TLS. Defaults to true if a bundle is set, then to
+     *     spring.data.redis.ssl.enabled.
+     * @param bundle Name of the SSL bundle with the trust and key material. Defaults to spring.data.redis.ssl.bundle.
+     */
+    public record Ssl(@Nullable Boolean enabled, @Nullable String bundle) {}
+
+    /**
+     * How keys are given to nodes.
+     *
+     * @param type Placement scheme.
+     * @param hash Hash function for keys and for the nodes' points.
+     * @param virtualNodes Points on the ring for each unit of weight. Changing it changes where keys belong.
+     */
+    public record Placement(
+            @DefaultValue("ring") Type type,
+            @DefaultValue("xxh3") Hash hash,
+            @DefaultValue("1000") int virtualNodes) {
+
+        /** The placement schemes. */
+        public enum Type {
+            /** Consistent hashing with virtual nodes. */
+            RING
+        }
+
+        /** The hash functions. */
+        public enum Hash {
+            /** The top 32 bits of XXH3-64. */
+            XXH3
+        }
+    }
+}
