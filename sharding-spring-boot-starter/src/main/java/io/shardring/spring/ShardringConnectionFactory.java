@@ -16,7 +16,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
-import org.springframework.data.redis.connection.lettuce.LettuceConnection.PipeliningFlushPolicy;
+import org.springframework.data.redis.connection.lettuce.LettuceConnection;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionProvider;
 import org.springframework.util.Assert;
@@ -53,8 +53,6 @@ public class ShardringConnectionFactory extends LettuceConnectionFactory {
                         .commandTimeout(Duration.ZERO)
                         .build());
         this.settings = settings;
-        // Only this policy tells the router where a pipeline ends.
-        setPipeliningFlushPolicy(PipeliningFlushPolicy.flushOnClose());
     }
 
     private static RedisStandaloneConfiguration standalone(ShardringSettings settings) {
@@ -93,6 +91,15 @@ public class ShardringConnectionFactory extends LettuceConnectionFactory {
         }
         sharedReactive = opened.connect((RedisCodec<ByteBuffer, ByteBuffer>) codec, SHARED);
         return new RingConnectionProvider(opened, codec);
+    }
+
+    @Override
+    protected LettuceConnection doCreateLettuceConnection(
+            @Nullable StatefulRedisConnection<byte[], byte[]> sharedConnection,
+            LettuceConnectionProvider provider,
+            long timeout,
+            int database) {
+        return new RingConnection(sharedConnection, provider, timeout, database);
     }
 
     /** The superclass would take a factory-wide lock twice on every template call. */
