@@ -103,8 +103,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Gives the tests a loopback name with an underscore, and keeps every look-up off the network. -->
-          <argLine>"-Djdk.net.hosts.file=${project.basedir}/src/test/resources/hosts"</argLine>
+          <!-- These tests mostly start applications, which the optimising compiler only slows. -->
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -1,0 +1,129 @@
+package io.shardring.spring.actuate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.awaitility.Awaitility.await;
+
+import io.shardring.spring.testing.Apps;
+import io.shardring.spring.testing.Browser;
+import io.shardring.testing.RedisServers;
+import java.net.URLEncoder;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.boot.WebApplicationType;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.data.redis.core.StringRedisTemplate;
+import tools.jackson.databind.JsonNode;
+
+@ParameterizedClass
+@EnumSource(names = {"SERVLET", "REACTIVE"})
+class ActuatorTest {
+    private static final String PASSWORD = "hunter2";
+
+    private static RedisServers servers;
+    private static ConfigurableApplicationContext app;
+    private static Browser browser;
+
+    @Parameter
+    WebApplicationType stack;
+
+    @BeforeParameterizedClassInvocation
+    static void start(WebApplicationType type) {
+        servers = RedisServers.start(3, "--requirepass", PASSWORD);
+        app = Apps.application(type, Apps.Everything.class)
+                .properties(servers.properties())
+                .properties(
+                        Apps.WITHOUT_LOGIN,
+                        "sharding.redis.timeout=1s",
+                        "sharding.redis.password=" + PASSWORD,
+                        "sharding.redis.nodes[1].password=" + PASSWORD,
+                        "sharding.redis.nodes[2].url=redis://:" + PASSWORD + "@"
+                                + servers.get("c").address(),
+                        "sharding.redis.nodes[2].weight=2",
+                        "launch.command=app.jar --sharding.redis.password=" + PASSWORD,
+                        "spring.jackson.property-naming-strategy=SNAKE_CASE",
+                        "management.endpoints.web.exposure.include=shardring,health,env,configprops",
+                        "management.endpoint.health.show-details=always",
+                        "management.endpoint.env.show-values=always",
+                        "management.endpoint.configprops.show-values=always")
+                .run();
+        browser = new Browser(app);
+    }
+
+    @AfterParameterizedClassInvocation
+    static void stop() {
+        try (RedisServers closing = servers) {
+            app.close();
+        }
+    }
+
+    @Test
+    void theEndpointShowsThePlacementAndEachNode() {
+        JsonNode ring = browser.json("/actuator/shardring");
+
+        assertThat(ring.propertyNames()).containsExactly("placement", "revision", "epoch", "phase", "reshard", "nodes");
+        assertThat(ring.get("placement")).hasToString("{\"type\":\"ring\",\"hash\":\"xxh3\",\"virtualNodes\":1000}");
+        assertThat(ring.get("reshard").isNull()).isTrue();
+        assertThat(ring.get("nodes").findValuesAsString("name")).containsExactly("a", "b", "c");
+        assertThat(ring.get("nodes").findValuesAsString("status")).containsOnly("UP");
+        assertThat(ring.get("nodes").findValues("share").stream()
+                        .mapToDouble(JsonNode::asDouble)
+                        .sum())
+                .isCloseTo(1, within(1e-9));
+        assertThat(ring.at("/nodes/2/address").asString())
+                .isEqualTo(servers.get("c").address());
+        assertThat(ring.at("/nodes/2/weight").asInt()).isEqualTo(2);
+        assertThat(ring.at("/nodes/2/keys").asInt())
+                .isEqualTo(servers.get("c").keys().size());
+    }
+
+    @Test
+    void locateNamesTheNodeThatReallyHoldsTheKey() {
+        for (String key : List.of("user:1", "user:2", "cart:{7}", "a/b//", "a;b,c", "a b+c%&d=", "ключ", " ", "")) {
+            app.getBean(StringRedisTemplate.class).opsForValue().set(key, "value");
+
+            JsonNode answer = browser.json("/actuator/shardring/locate?key=" + URLEncoder.encode(key, UTF_8));
+
+            assertThat(answer.get("key").asString()).isEqualTo(key);
+            assertThat(servers.holders(key)).containsExactly(answer.get("node").asString());
+        }
+    }
+
+    @Test
+    void locateNeedsAKeyAndOtherPathsDoNotExist() {
+        assertThat(browser.get("/actuator/shardring/locate").statusCode()).isEqualTo(400);
+        assertThat(browser.get("/actuator/shardring/other?key=k").statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void healthNamesAFrozenNodeAndRecoversWithIt() {
+        servers.get("b").freeze();
+        JsonNode redis;
+        try {
+            redis = browser.json("/actuator/health").at("/components/redis");
+        } finally {
+            servers.get("b").thaw();
+        }
+
+        assertThat(redis.get("status").asString()).isEqualTo("DOWN");
+        assertThat(redis.at("/details/nodes").findValuesAsString("status")).containsExactly("UP", "DOWN", "UP");
+        assertThat(redis.at("/details/nodes/b/error").asString()).isNotBlank();
+        assertThat(redis.at("/details/unavailableShare").asDouble()).isCloseTo(0.25, within(0.03));
+        await().until(() -> browser.get("/actuator/health/redis").statusCode() == 200);
+    }
+
+    @Test
+    void noEndpointShowsAPasswordEvenWhenToldToShowValues() {
+        for (String endpoint : List.of("shardring", "health", "env", "configprops/sharding.redis")) {
+            assertThat(browser.get("/actuator/" + endpoint).body())
+                    .contains(servers.get("a").address())
+                    .doesNotContain(PASSWORD);
+        }
+    }
+}
