@@ -12,10 +12,146 @@
   <artifactId>sample-app</artifactId>
   <description>A user-profile service on three Redis nodes.</description>
 
+  <properties>
+    <spring-boot.run.skip>false</spring-boot.run.skip>
+    <start-class>io.shardring.sample.SampleApplication</start-class>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.shardring</groupId>
       <artifactId>sharding-spring-boot-starter</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-webmvc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-cache</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.codemonstur</groupId>
+      <artifactId>embedded-redis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.shardring</groupId>
+      <artifactId>sharding-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-maven-plugin</artifactId>
+        <configuration>
+          <mainClass>${start-class}</mainClass>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Makes spring-boot:run start the benchmark. docs/benchmarks.md describes the options. -->
+    <profile>
+      <id>benchmark</id>
+      <properties>
+        <start-class>io.shardring.benchmark.Benchmark</start-class>
+        <jmh.version>1.37</jmh.version>
+        <workloads>all</workloads>
+        <contenders>all</contenders>
+        <warmup>3</warmup>
+        <seconds>1</seconds>
+        <rounds>3</rounds>
+        <jvmOptions/>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>redis.clients</groupId>
+          <artifactId>jedis</artifactId>
+          <!-- The last release that has ShardedJedis. -->
+          <version>3.10.0</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-pool2</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.hdrhistogram</groupId>
+          <artifactId>HdrHistogram</artifactId>
+          <version>2.2.2</version>
+        </dependency>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-core</artifactId>
+          <version>${jmh.version}</version>
+        </dependency>
+      </dependencies>
+      <build>
+        <!-- Keeps the benchmark's classes out of the sample's jar. -->
+        <directory>${project.basedir}/target/benchmark</directory>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>build-helper-maven-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>add-source</goal>
+                </goals>
+                <configuration>
+                  <sources>
+                    <source>src/benchmark/java</source>
+                  </sources>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <!-- A step of its own, so that lint does not judge the code that JMH generates. -->
+              <execution>
+                <id>jmh</id>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/KeyLookup.java</include>
+                  </includes>
+                  <generatedSourcesDirectory>${project.build.directory}/jmh</generatedSourcesDirectory>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>org.openjdk.jmh</groupId>
+                      <artifactId>jmh-generator-annprocess</artifactId>
+                      <version>${jmh.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-maven-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <workloads>${workloads}</workloads>
+                <contenders>${contenders}</contenders>
+                <warmup>${warmup}</warmup>
+                <seconds>${seconds}</seconds>
+                <rounds>${rounds}</rounds>
+                <jvmOptions>${jvmOptions}</jvmOptions>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

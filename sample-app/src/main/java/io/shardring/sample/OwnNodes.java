@@ -1,0 +1,51 @@
+package io.shardring.sample;
+
+import io.shardring.sample.local.LocalServers;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.SpringApplication;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
+import org.springframework.context.ApplicationContextInitializer;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.util.StringUtils;
+
+/** Unless the user lists nodes, starts three and lists those. Their {@link LocalServers} then becomes a bean. */
+final class OwnNodes implements ApplicationContextInitializer<ConfigurableApplicationContext> {
+    private static final String NODES = "sharding.redis.nodes";
+    private static final List<String> NAMES = List.of("a", "b", "c");
+
+    @Override
+    public void initialize(ConfigurableApplicationContext context) {
+        if (listsNodes(context.getEnvironment())) {
+            return;
+        }
+        LocalServers servers = new LocalServers();
+        // These handlers run after the context has closed, and also when it failed to start.
+        SpringApplication.getShutdownHandlers().add(servers::close);
+        context.getBeanFactory().registerSingleton("localServers", servers);
+
+        Map<String, Object> properties = new HashMap<>();
+        for (int i = 0; i < NAMES.size(); i++) {
+            String name = NAMES.get(i);
+            properties.put(NODES + "[" + i + "].name", name);
+            properties.put(NODES + "[" + i + "].url", servers.startRedis(name).address());
+        }
+        context.getEnvironment().getPropertySources().addFirst(new MapPropertySource("ownNodes", properties));
+    }
+
+    private static boolean listsNodes(Environment environment) {
+        for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
+            if (source.containsDescendantOf(ConfigurationPropertyName.of(NODES))
+                    == ConfigurationPropertyState.PRESENT) {
+                return true;
+            }
+        }
+        return StringUtils.hasText(environment.getProperty(NODES));
+    }
+}

@@ -1,0 +1,59 @@
+package io.shardring.sample;
+
+import static java.util.stream.Collectors.joining;
+
+import io.shardring.spring.ShardringConnectionFactory;
+import org.springframework.boot.context.event.ApplicationReadyEvent;
+import org.springframework.context.event.EventListener;
+import org.springframework.core.env.Environment;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Says what to try, on the console and at the root URL. */
+@RestController
+class Welcome {
+    private static final String TEXT = """
+
+            The Shardring sample is running at BASE, on these Redis nodes:
+            NODES
+
+            Save a profile, read it, and ask which node holds it:
+              curl -X PUT BASE/users/1 -H 'Content-Type: application/json' -d '{"name": "Ada", "city": "London"}'
+              curl BASE/users/1
+              curl 'BASE/actuator/shardring/locate?key=user:1'
+
+            Ask twice for a cached summary; its time stays the same:
+              curl BASE/users/1/summary
+
+            Load 100,000 profiles and see how they spread:
+              curl -X POST 'BASE/load?count=100000'
+
+            Look at the ring:
+              curl BASE/actuator/shardring
+
+            Press Ctrl-C to stop.
+            """;
+
+    private final ShardringConnectionFactory factory;
+    private final Environment environment;
+
+    Welcome(ShardringConnectionFactory factory, Environment environment) {
+        this.factory = factory;
+        this.environment = environment;
+    }
+
+    @EventListener(ApplicationReadyEvent.class)
+    void print() {
+        System.out.println(text());
+    }
+
+    @GetMapping(path = "/", produces = MediaType.TEXT_PLAIN_VALUE)
+    String text() {
+        String nodes = factory.getShardring().status().nodes().stream()
+                .map(node -> "  " + node.name() + "  " + node.address() + "  " + node.status())
+                .collect(joining("\n"));
+        return TEXT.replace("BASE", "http://127.0.0.1:" + environment.getProperty("local.server.port"))
+                .replace("NODES", nodes);
+    }
+}
