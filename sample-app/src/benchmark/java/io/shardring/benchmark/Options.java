@@ -1,0 +1,87 @@
+package io.shardring.benchmark;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
+import java.util.stream.Stream;
+
+/**
+ * What to run. The defaults are in the POM.
+ *
+ * @param lookup whether to time the key lookup
+ * @param turn how long one contender runs in one round
+ */
+record Options(
+        List<Workload> workloads,
+        boolean lookup,
+        List<Contender> contenders,
+        Duration warmup,
+        Duration turn,
+        int rounds,
+        List<String> jvmOptions) {
+    private static final String LOOKUP = "lookup";
+    // A fixed heap keeps resizing out of the figures. It comes first, so the user's options win.
+    private static final String HEAP = "-Xms1g -Xmx1g";
+
+    static Options from(Properties properties) {
+        List<String> workloadNames = Stream.concat(Workload.ALL.stream().map(Workload::name), Stream.of(LOOKUP))
+                .toList();
+        List<String> workloads = chosen(properties, "workloads", workloadNames);
+        List<String> contenderNames =
+                Arrays.stream(Contender.values()).map(Contender::id).toList();
+        Options options = new Options(
+                workloads.stream()
+                        .filter(name -> !name.equals(LOOKUP))
+                        .map(Workload::named)
+                        .toList(),
+                workloads.contains(LOOKUP),
+                chosen(properties, "contenders", contenderNames).stream()
+                        .map(Contender::named)
+                        .toList(),
+                seconds(properties, "warmup"),
+                seconds(properties, "seconds"),
+                Integer.parseInt(value(properties, "rounds", "[1-9][0-9]{0,3}", "a whole number from 1 to 9999")),
+                List.of((HEAP + " " + properties.getProperty("jvmOptions", "")).split("\\s+")));
+        if (!options.lookup
+                && options.workloads.stream()
+                        .allMatch(w -> options.contendersOf(w).isEmpty())) {
+            throw new BenchmarkException("None of these contenders runs any of these workloads.");
+        }
+        return options;
+    }
+
+    List<Contender> contendersOf(Workload workload) {
+        return contenders.stream().filter(workload.contenders()::contains).toList();
+    }
+
+    /** Each item is {@code all}, a name, or the part of several names before a hyphen. */
+    private static List<String> chosen(Properties properties, String option, List<String> names) {
+        List<String> chosen = new ArrayList<>();
+        for (String item : properties.getProperty(option, "").trim().split("\\s*,\\s*", -1)) {
+            List<String> matches = names.stream()
+                    .filter(name -> item.equals("all") || name.equals(item) || name.startsWith(item + "-"))
+                    .toList();
+            if (matches.isEmpty()) {
+                throw new BenchmarkException(
+                        "-D" + option + " has no \"" + item + "\". Choose from: " + String.join(", ", names) + ".");
+            }
+            chosen.addAll(matches);
+        }
+        return chosen.stream().distinct().toList();
+    }
+
+    private static Duration seconds(Properties properties, String option) {
+        String text = value(properties, option, "(?=.*[1-9])[0-9]{1,4}(\\.[0-9]{1,3})?", "seconds, from 0.001 to 9999");
+        return Duration.parse("PT" + text + "S");
+    }
+
+    private static String value(Properties properties, String option, String pattern, String expected) {
+        String text = properties.getProperty(option, "");
+        if (!text.matches(pattern)) {
+            throw new BenchmarkException("-D" + option + " is \"" + text + "\", but must be " + expected + ".");
+        }
+        return text;
+    }
+}

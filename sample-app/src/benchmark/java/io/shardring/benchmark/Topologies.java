@@ -1,0 +1,111 @@
+package io.shardring.benchmark;
+
+import static io.shardring.sample.local.LocalServer.HOST;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lettuce.core.cluster.SlotHash;
+import io.shardring.sample.local.LocalServer;
+import io.shardring.sample.local.LocalServers;
+import io.shardring.sample.local.Programs;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Protocol;
+
+/** Starts the servers behind a contender, and gives their addresses. */
+final class Topologies {
+    static final List<String> NODES = List.of("a", "b", "c");
+
+    private final LocalServers servers;
+
+    Topologies(LocalServers servers) {
+        this.servers = servers;
+    }
+
+    String single() {
+        return servers.startRedis("single").address();
+    }
+
+    List<String> plainNodes() {
+        return NODES.stream().map(name -> servers.startRedis(name).address()).toList();
+    }
+
+    /** The index of the cluster node that serves this slot. */
+    static int clusterNodeOf(int slot) {
+        return slot * NODES.size() / SlotHash.SLOT_COUNT;
+    }
+
+    List<String> cluster() {
+        List<LocalServer> nodes = new ArrayList<>();
+        List<String> busPorts = new ArrayList<>();
+        for (String name : NODES) {
+            int index = nodes.size();
+            // The default bus port is 10,000 above the server's, which may be taken or out of range.
+            String busPort = String.valueOf(LocalServers.freePort());
+            LocalServer node = servers.startRedis(name, "--cluster-enabled", "yes", "--cluster-port", busPort);
+            try (Jedis admin = new Jedis(HOST, node.port())) {
+                admin.clusterAddSlots(IntStream.range(0, SlotHash.SLOT_COUNT)
+                        .filter(slot -> clusterNodeOf(slot) == index)
+                        .toArray());
+                for (int i = 0; i < index; i++) {
+                    String port = String.valueOf(nodes.get(i).port());
+                    admin.sendCommand(Protocol.Command.CLUSTER, "MEET", HOST, port, busPorts.get(i));
+                }
+            }
+            nodes.add(node);
+            busPorts.add(busPort);
+        }
+        nodes.forEach(Topologies::awaitCluster);
+        return nodes.stream().map(LocalServer::address).toList();
+    }
+
+    private static void awaitCluster(LocalServer node) {
+        Instant deadline = Instant.now().plusSeconds(30);
+        try (Jedis admin = new Jedis(HOST, node.port())) {
+            while (!admin.clusterInfo().contains("cluster_state:ok")) {
+                if (Instant.now().isAfter(deadline)) {
+                    throw new BenchmarkException("Redis Cluster did not form:\n" + admin.clusterInfo());
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+            }
+        }
+    }
+
+    String twemproxy() {
+        Path program = Programs.onPath("nutcracker")
+                .orElseThrow(() -> new BenchmarkException("twemproxy's program, nutcracker, is not on the PATH."
+                        + " Debian's package puts it in /usr/sbin. Add it, or leave twemproxy out of -Dcontenders."));
+        List<String> nodes = plainNodes();
+        String address = HOST + ":" + LocalServers.freePort();
+        StringBuilder settings = new StringBuilder("""
+                benchmark:
+                  redis: true
+                  hash: murmur
+                  distribution: ketama
+                  preconnect: true
+                  backlog: 1024
+                """).append("  listen: " + address + "\n  servers:\n");
+        for (int i = 0; i < nodes.size(); i++) {
+            settings.append("    - " + nodes.get(i) + ":1 " + NODES.get(i) + "\n");
+        }
+        Path file = servers.directory().resolve("nutcracker.yml");
+        try {
+            Files.writeString(file, settings, UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        List<String> command = new ArrayList<>(List.of(program.toString(), "-c", file.toString()));
+        command.addAll(List.of("-o", "/dev/stderr", "-p", "pid"));
+        command.addAll(List.of("-a", HOST, "-s", String.valueOf(LocalServers.freePort())));
+        servers.start("twemproxy", command, "started on pid");
+        return address;
+    }
+}

@@ -1,0 +1,58 @@
+package io.shardring.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Duration;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.boot.logging.LoggingSystem;
+
+/** The JVM of one contender. It answers each line of its input with one line, and ends when its input does. */
+public final class Worker {
+    static final String PREPARE = "prepare ";
+    static final String MEASURE = "measure ";
+    /** Sets replies apart from whatever else the JVM prints, such as a profiler's messages. */
+    static final String REPLY = "worker-reply ";
+
+    private Worker() {}
+
+    /** Takes a contender's id and its servers' addresses. */
+    public static void main(String[] args) {
+        LoggingSystem.get(Worker.class.getClassLoader()).setLogLevel(null, LogLevel.WARN);
+        // Exits outright, because the callers' threads would keep the JVM alive.
+        try (Store store = Contender.named(args[0]).connect(args[1])) {
+            serve(store);
+        } catch (IOException | RuntimeException | Error e) {
+            e.printStackTrace(System.err);
+            System.exit(1);
+        }
+        System.exit(0);
+    }
+
+    private static void serve(Store store) throws IOException {
+        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+        Load load = null;
+        System.out.println(REPLY);
+        for (String request = requests.readLine(); request != null; request = requests.readLine()) {
+            if (request.startsWith(PREPARE)) {
+                if (load != null) {
+                    load.release();
+                }
+                load = Workload.named(request.substring(PREPARE.length()))
+                        .setUp()
+                        .apply(store);
+                System.out.println(REPLY);
+            } else {
+                Duration duration = Duration.parse(request.substring(MEASURE.length()));
+                System.out.println(
+                        REPLY + requireNonNull(load).measure(duration).toLine());
+            }
+        }
+        if (load != null) {
+            load.release();
+        }
+    }
+}

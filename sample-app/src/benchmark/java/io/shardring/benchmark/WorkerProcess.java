@@ -1,0 +1,83 @@
+package io.shardring.benchmark;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs and directs a {@link Worker}. With a JVM each, no contender shapes how another's code is compiled. */
+final class WorkerProcess implements AutoCloseable {
+    private final Contender contender;
+    private final Process process;
+    private final PrintWriter requests;
+    private final BufferedReader replies;
+    private String task = "starting";
+    private boolean cold = true;
+
+    WorkerProcess(Contender contender, String addresses, List<String> jvmOptions) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(jvmOptions);
+        command.addAll(List.of(Worker.class.getName(), contender.id(), addresses));
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        try {
+            this.process = builder.start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        this.contender = contender;
+        this.requests = new PrintWriter(process.outputWriter(UTF_8), true);
+        this.replies = process.inputReader(UTF_8);
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+    }
+
+    void awaitReady() {
+        reply();
+    }
+
+    /** Whether it has yet to run any workload. */
+    boolean isCold() {
+        return cold;
+    }
+
+    void prepare(Workload workload) {
+        task = "running " + workload.name();
+        requests.println(Worker.PREPARE + workload.name());
+        reply();
+    }
+
+    Measurement measure(Duration duration) {
+        cold = false;
+        requests.println(Worker.MEASURE + duration);
+        return Measurement.parse(reply());
+    }
+
+    private String reply() {
+        try {
+            for (String line = replies.readLine(); line != null; line = replies.readLine()) {
+                if (line.startsWith(Worker.REPLY)) {
+                    return line.substring(Worker.REPLY.length());
+                }
+                System.err.println(line);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        throw new BenchmarkException(contender.title() + " failed while " + task + ". Its error is above.");
+    }
+
+    /** Lets the JVM end by itself, so that a profiler can write its file. */
+    @Override
+    public void close() {
+        requests.close();
+        replies.lines().forEach(System.err::println);
+        process.onExit().join();
+    }
+}
