@@ -14,6 +14,7 @@ import org.springframework.boot.context.properties.bind.UnboundConfigurationProp
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.core.convert.ConversionFailedException;
+import org.springframework.core.convert.ConverterNotFoundException;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 import org.springframework.util.unit.DataSize;
@@ -41,6 +42,10 @@ final class ValueBindHandler extends AbstractBindHandler {
                     name, "The list has a gap.", "Number the nodes from 0 with no gaps, all in one place.");
         }
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(target.getType().toClass());
+        if (type.isRecord() && error instanceof ConverterNotFoundException) {
+            // Boot 4.0 fails on a group with nothing below it, such as "ssl:". The name check rejects any other value.
+            return null;
+        }
         if ((type == Duration.class || type == DataSize.class)
                 && error instanceof ConversionFailedException failed
                 && failed.getValue() instanceof String text) {
