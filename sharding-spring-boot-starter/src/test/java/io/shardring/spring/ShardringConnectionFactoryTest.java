@@ -14,11 +14,13 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.dao.InvalidDataAccessApiUsageException;
 import org.springframework.dao.QueryTimeoutException;
 import org.springframework.data.redis.RedisConnectionFailureException;
 import org.springframework.data.redis.core.ReactiveStringRedisTemplate;
 import org.springframework.data.redis.core.RedisCallback;
 import org.springframework.data.redis.core.StringRedisTemplate;
+import reactor.core.publisher.Mono;
 
 class ShardringConnectionFactoryTest {
     @RegisterExtension
@@ -88,6 +90,17 @@ class ShardringConnectionFactoryTest {
                                 .opsForList()
                                 .leftPop("empty", Duration.ofSeconds(1)))
                         .isNull());
+    }
+
+    @Test
+    void aBlockingCallInsideAReactiveCallbackIsRefusedRatherThanLeftToHang() {
+        Mono<String> nested = APP.reactive()
+                .opsForList()
+                .leftPop("empty", Duration.ofSeconds(1))
+                .then(Mono.fromCallable(() -> APP.redis().opsForValue().get("key")));
+
+        assertThatThrownBy(() -> nested.block(Duration.ofSeconds(10)))
+                .isInstanceOf(InvalidDataAccessApiUsageException.class);
     }
 
     @Test
