@@ -1,5 +1,6 @@
 package io.shardring;
 
+import io.shardring.reshard.ReshardStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,10 +9,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param revision the number of the running layout
  * @param epoch rises with every change of layout or phase
- * @param phase {@code STABLE} while no keys move
+ * @param phase {@code STARTING} until the record is found; then {@code STABLE}, {@code PREPARE} or {@code MOVING}
+ * @param reshard null when no change of layout is under way or asked for
+ * @param problem why no command is served, or null
  * @param nodes in name order
  */
-public record RingStatus(PlacementStatus placement, int revision, long epoch, String phase, List<NodeStatus> nodes) {
+public record RingStatus(
+        PlacementStatus placement,
+        int revision,
+        long epoch,
+        String phase,
+        @Nullable ReshardStatus reshard,
+        @Nullable String problem,
+        List<NodeStatus> nodes) {
 
     /** How keys are given to nodes. */
     public record PlacementStatus(String type, String hash, int virtualNodes) {}

@@ -7,17 +7,21 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.RedisCodec;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import io.shardring.error.CommandRefusedException;
 import io.shardring.lettuce.ConnectionTrait;
 import io.shardring.lettuce.RoutedClient;
 import io.shardring.node.Dialer;
 import io.shardring.node.Node;
 import io.shardring.placement.HashTag;
+import io.shardring.reshard.Coordinator;
+import io.shardring.reshard.Resharding;
 import io.shardring.resp.Bytes;
 import io.shardring.ring.Ring;
 import io.shardring.routing.Router;
 import io.shardring.settings.ShardringSettings;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Many plain Redis servers as one, through Lettuce's own API. Create one for the application; any thread may use it.
@@ -33,6 +37,8 @@ public final class Shardring implements AutoCloseable {
     private final Dialer dialer;
     private final Ring ring;
     private final Router router;
+    private final Coordinator coordinator;
+    private final Resharding resharding;
     private final RoutedClient client;
     private final AtomicBoolean closing = new AtomicBoolean();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -41,14 +47,28 @@ public final class Shardring implements AutoCloseable {
         this.settings = settings;
         dialer = new Dialer(settings);
         ring = new Ring(settings, dialer);
-        router = new Router(settings, dialer.loop(), ring);
+        router = new Router(ring);
+        coordinator = new Coordinator(ring);
+        resharding = new Resharding(ring, coordinator);
         client = new RoutedClient(router, dialer.resources(), this::closeAsync);
         ring.start();
     }
 
-    /** Starts a ring. It connects in the background, so this works while nodes are down. */
+    /**
+     * Starts a ring, and waits for its first contact with the nodes. If they are unreachable it goes on trying in the
+     * background, and checks them when they answer.
+     *
+     * @throws io.shardring.settings.InvalidSettingsException if the settings would hide keys that are on the nodes
+     */
     public static Shardring create(ShardringSettings settings) {
-        return new Shardring(settings);
+        Shardring created = new Shardring(settings);
+        try {
+            created.coordinator.start();
+            return created;
+        } catch (RuntimeException e) {
+            created.close();
+            throw e;
+        }
     }
 
     /** Starts a ring of these addresses, with default settings. */
@@ -96,7 +116,17 @@ public final class Shardring implements AutoCloseable {
 
     /** Asks every node how it is, and waits at most the timeout. A node that does not answer is reported as down. */
     public RingStatus status() {
-        return new StatusProbe(settings, dialer.loop()).take(ring.topology());
+        return new StatusProbe(ring, resharding).take();
+    }
+
+    /** Why every command is refused until the settings are changed, or null. Unreachable nodes are no such reason. */
+    public @Nullable String refusal() {
+        return ring.problem() instanceof CommandRefusedException refused ? refused.getMessage() : null;
+    }
+
+    /** Adds, removes and reweights nodes while the ring serves. */
+    public Resharding resharding() {
+        return resharding;
     }
 
     /** Lets calls in flight finish, ends those that block, and frees every socket and thread. */
@@ -113,6 +143,7 @@ public final class Shardring implements AutoCloseable {
             // On a thread of its own, because the caller may be one of those that it waits for.
             closed.completeAsync(
                     () -> {
+                        coordinator.stop();
                         router.close();
                         dialer.shutDown();
                         return null;

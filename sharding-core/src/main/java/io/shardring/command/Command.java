@@ -26,6 +26,11 @@ public record Command(CommandSpec spec, Request request, int[] positions, List<B
         return new Command(spec, request, positions, keys, List.of());
     }
 
+    /** This command as far as it concerns these keys, for a step that needs no others. */
+    public Command on(List<Bytes> someKeys) {
+        return new Command(spec, request, positions, someKeys, members);
+    }
+
     public String name() {
         return spec.name();
     }

@@ -155,7 +155,9 @@ public final class CommandTable {
             spec = ROWS.getOrDefault(name, spec);
         }
         if (spec == null) {
-            spec = new CommandSpec(name, Kind.UNKNOWN, NONE, false, "");
+            // With its subcommand missing, a command can only get Redis's own error.
+            spec = new CommandSpec(
+                    name, WITH_SUBCOMMANDS.contains(name) ? Kind.ANY_NODE : Kind.UNKNOWN, NONE, false, "");
         } else if (name.startsWith("XREAD") && Options.waitPosition(name, request) >= 0) {
             spec = new CommandSpec(name, Kind.BLOCKING, spec.keys(), spec.readOnly(), "");
         }

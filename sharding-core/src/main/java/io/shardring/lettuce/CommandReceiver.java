@@ -2,6 +2,7 @@ package io.shardring.lettuce;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.CommandWrapper;
 import io.lettuce.core.protocol.DemandAware;
 import io.lettuce.core.protocol.RedisCommand;
@@ -17,12 +18,35 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.scheduler.Schedulers;
 
 /** Gives an outcome to one of Lettuce's commands. Whatever its output or callbacks throw stays with that command. */
-record CommandReceiver(RedisCommand<?, ?, ?> command, Function<ShardringException, RuntimeException> failures)
-        implements Receiver {
+final class CommandReceiver<K, V, T> implements Receiver {
     private static final System.Logger LOG = System.getLogger(CommandReceiver.class.getName());
 
     /** A decoder is costly to make. Whoever needs one takes it, so a callback that decodes gets another. */
     private static final AtomicReference<@Nullable RedisStateMachine> SPARE = new AtomicReference<>();
+
+    private final RedisCommand<K, V, T> command;
+    private final Function<ShardringException, RuntimeException> failures;
+    private RedisCommand<K, V, T> forCaller;
+
+    CommandReceiver(RedisCommand<K, V, T> command, Function<ShardringException, RuntimeException> failures) {
+        this.command = command;
+        this.failures = failures;
+        forCaller = command;
+    }
+
+    /** What the caller should wait on. */
+    RedisCommand<K, V, T> forCaller() {
+        return forCaller;
+    }
+
+    /** A reactive command tells nobody that it is cancelled. The watchdog looks for those. */
+    @Override
+    public void blocks(Runnable onCancel) {
+        if (command instanceof AsyncCommand<K, V, T> future) {
+            future.whenComplete((value, failure) -> onCancel.run());
+            forCaller = new InterruptibleCommand<>(future);
+        }
+    }
 
     @Override
     public void answer(Reply reply) {

@@ -39,8 +39,8 @@ final class RoutingWriter implements RedisChannelWriter {
 
     @Override
     public <K, V, T> RedisCommand<K, V, T> write(RedisCommand<K, V, T> command) {
-        CommandReceiver receiver =
-                new CommandReceiver(command, router.settings().failures());
+        CommandReceiver<K, V, T> receiver =
+                new CommandReceiver<>(command, router.settings().failures());
         try {
             if (blocking && router.loop().isCurrentThread()) {
                 throw new CommandRefusedException(command.getType() + " was called from a reactive callback, and would"
@@ -51,7 +51,7 @@ final class RoutingWriter implements RedisChannelWriter {
             session.spoilTransaction(e);
             throw receiver.translated(e);
         }
-        return command;
+        return receiver.forCaller();
     }
 
     /** On the caller's thread, so that a codec that throws fails this call alone. */

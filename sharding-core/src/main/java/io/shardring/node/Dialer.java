@@ -20,6 +20,7 @@ import io.lettuce.core.resource.ThreadFactoryProvider;
 import io.lettuce.core.resource.Transports;
 import io.netty.channel.Channel;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import io.shardring.error.NodeUnavailableException;
 import io.shardring.settings.Credentials;
 import io.shardring.settings.NodeConfig;
 import io.shardring.settings.ShardringSettings;
@@ -65,14 +66,14 @@ public final class Dialer {
         return resources;
     }
 
-    Duration timeout() {
+    public Duration timeout() {
         return settings.timeout();
     }
 
     /** A new connection. A failure's message is the reason, with no password in it. */
-    public CompletableFuture<Link> dial(NodeConfig node) {
-        return Futures.start(() ->
-                        client.connectAsync(ByteArrayCodec.INSTANCE, uri(node)).toCompletableFuture())
+    public CompletableFuture<Link> dial(NodeConfig node, String connectionName) {
+        return Futures.start(() -> client.connectAsync(ByteArrayCodec.INSTANCE, uri(node, connectionName))
+                        .toCompletableFuture())
                 .handleAsync(
                         (connection, failure) -> {
                             if (failure != null) {
@@ -87,10 +88,11 @@ public final class Dialer {
     }
 
     static String reason(Throwable dialFailure) {
-        return String.valueOf(Futures.cause(dialFailure).getMessage());
+        Throwable cause = Futures.cause(dialFailure);
+        return cause instanceof NodeUnavailableException down ? down.reason() : String.valueOf(cause.getMessage());
     }
 
-    private RedisURI uri(NodeConfig node) {
+    private RedisURI uri(NodeConfig node, String connectionName) {
         RedisURI.Builder uri = RedisURI.Builder.redis(
                         node.address().host(), node.address().port())
                 .withSsl(node.address().tls())
@@ -103,10 +105,7 @@ public final class Dialer {
         } else if (credentials.password() != null) {
             uri.withPassword(credentials.password().toCharArray());
         }
-        if (settings.clientName() != null) {
-            uri.withClientName(settings.clientName());
-        }
-        return uri.build();
+        return uri.withClientName(connectionName).build();
     }
 
     private static String rootMessage(Throwable failure) {

@@ -11,6 +11,9 @@ public interface Exchange {
     @Nullable
     Request begin();
 
+    /** Whether it is right under one epoch only. If that ends before it is written, it fails with {@link Rerouted}. */
+    boolean isRouted();
+
     void answer(Reply reply);
 
     void fail(RuntimeException failure);

@@ -2,10 +2,16 @@ package io.shardring.node;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +20,7 @@ public final class Futures {
     private Futures() {}
 
     /** Completes when every future has, whether or not it failed. */
-    public static CompletableFuture<?> settled(Collection<? extends CompletableFuture<?>> futures) {
+    public static CompletableFuture<Boolean> settled(Collection<? extends CompletableFuture<?>> futures) {
         return CompletableFuture.allOf(futures.toArray(CompletableFuture[]::new))
                 .handle((ignored, failure) -> true);
     }
@@ -43,6 +49,17 @@ public final class Futures {
             return work.get();
         } catch (RuntimeException e) {
             return failedFuture(e);
+        }
+    }
+
+    static boolean isDoneWithin(Future<?> future, Duration time) throws InterruptedException {
+        try {
+            future.get(time.toNanos(), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (ExecutionException | CancellationException e) {
+            return true;
+        } catch (TimeoutException e) {
+            return false;
         }
     }
 

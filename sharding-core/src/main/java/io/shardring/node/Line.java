@@ -5,6 +5,7 @@ import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Requests wait during the first attempt to connect, and the first after a break. Once an attempt has failed, or
  * the node has been silent for the timeout, the line is down and fails them at once until it is back.
  */
-public final class Line {
+public final class Line implements Caller {
     private static final long NEAR_NANOS = 150_000;
     private static final long MAX_BACK_OFF_TICKS = Loop.ticks(Duration.ofSeconds(1));
     private static final long HEARTBEAT_TICKS = Loop.ticks(Duration.ofSeconds(2));
@@ -39,6 +40,7 @@ public final class Line {
     private boolean flushPending;
     private boolean dialling;
     private boolean closed;
+    private volatile long connections;
     private long backOffTicks;
     private long quietTicks;
     private long writtenAt;
@@ -80,10 +82,43 @@ public final class Line {
         flushSoon();
     }
 
+    @Override
     public CompletableFuture<Reply> call(Request request) {
-        Step step = new Step(request);
+        Step step = new Step(request, false);
         send(step);
         return step;
+    }
+
+    /** Takes back, in order, the routed exchanges that have not been written. */
+    public List<Exchange> recall() {
+        List<Exchange> routed = unsent.stream().filter(Exchange::isRouted).toList();
+        unsent.removeIf(Exchange::isRouted);
+        return routed;
+    }
+
+    public boolean isConnected() {
+        return link != null;
+    }
+
+    public boolean isClosed() {
+        return closed;
+    }
+
+    /** Whether the round trip is so short that waiting for it costs less than the system calls that it saves. */
+    public boolean isNear() {
+        return shortestTrip < NEAR_NANOS;
+    }
+
+    /** How many connections it has made. If this has changed, the server may have too. For any thread. */
+    public long connections() {
+        return connections;
+    }
+
+    /** Closes the connection, so that a new one is made. */
+    public void drop(String reason) {
+        if (link != null) {
+            link.close(reason);
+        }
     }
 
     private void flushSoon() {
@@ -109,7 +144,7 @@ public final class Line {
             current.write(unsent);
             quietTicks = 0;
         }
-        holding = shortestTrip < NEAR_NANOS && current.isOpen() && !current.isIdle();
+        holding = isNear() && current.isOpen() && !current.isIdle();
     }
 
     private void ready() {
@@ -148,6 +183,7 @@ public final class Line {
     private void use(Link opened) {
         boolean wasDown = downReason != null;
         link = opened;
+        connections = connections() + 1;
         downReason = null;
         backOffTicks = 0;
         shortestTrip = Long.MAX_VALUE;
@@ -164,9 +200,7 @@ public final class Line {
         boolean wasUp = downReason == null;
         downReason = reason;
         backOffTicks = Math.min(2 * backOffTicks + 1, MAX_BACK_OFF_TICKS);
-        if (link != null) {
-            link.close(reason);
-        }
+        drop(reason);
         Exchange exchange;
         while ((exchange = unsent.poll()) != null) {
             exchange.fail(new NodeUnavailableException(node, reason, false, null));

@@ -11,11 +11,14 @@ import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.ReplyReader;
 import io.shardring.resp.Request;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It never resends. When it closes, whatever was written and not answered fails as "outcome unknown". No caller's
  * code can put it out of step, because a reply is cut from the stream before anyone decodes it.
  */
-public final class Link extends ChannelInboundHandlerAdapter {
+public final class Link extends ChannelInboundHandlerAdapter implements Caller {
     /** Each write copies about this much at most, so that a long queue does not double in memory. */
     private static final int MAX_WRITE = 256 * 1024;
 
@@ -74,10 +77,26 @@ public final class Link extends ChannelInboundHandlerAdapter {
     }
 
     /** Writes one request now. */
+    @Override
     public CompletableFuture<Reply> call(Request request) {
-        Step step = new Step(request);
+        Step step = new Step(request, false);
         send(step);
         return step;
+    }
+
+    /** Closes the connection if the work fails, or is not done in time. */
+    public <T> CompletableFuture<T> within(Duration limit, CompletableFuture<T> work) {
+        Future<?> timer = context.executor()
+                .schedule(
+                        () -> close("it sent nothing for " + limit.toMillis() + " ms"),
+                        limit.toNanos(),
+                        TimeUnit.NANOSECONDS);
+        return work.whenComplete((ignored, failure) -> {
+            timer.cancel(false);
+            if (failure != null) {
+                close("its work failed");
+            }
+        });
     }
 
     /** Writes one exchange now. */
@@ -194,6 +213,11 @@ public final class Link extends ChannelInboundHandlerAdapter {
         @Override
         public @Nullable Request begin() {
             return whole.begin();
+        }
+
+        @Override
+        public boolean isRouted() {
+            return whole.isRouted();
         }
 
         @Override

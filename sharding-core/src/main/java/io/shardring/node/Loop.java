@@ -1,8 +1,11 @@
 package io.shardring.node;
 
+import io.lettuce.core.RedisCommandInterruptedException;
+import io.lettuce.core.RedisException;
 import io.netty.channel.EventLoop;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -10,6 +13,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -54,6 +58,42 @@ public final class Loop implements Executor {
         return CompletableFuture.supplyAsync(work, this).thenCompose(started -> started);
     }
 
+    /** Starts work on the loop and waits for it, from another thread. It throws the work's own failure. */
+    public <T> T await(Supplier<CompletableFuture<T>> work) {
+        CompletableFuture<T> result = submit(work);
+        try {
+            while (!Futures.isDoneWithin(result, Duration.ofSeconds(1))) {
+                if (eventLoop.isShuttingDown()) {
+                    throw new RedisException("Shardring is closed");
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new RedisCommandInterruptedException(e);
+        }
+        return Futures.join(result);
+    }
+
+    /** Does the work for all items at once, and waits until each has ended, well or not. */
+    public <I, T> List<CompletableFuture<T>> awaitEach(List<I> items, Function<I, CompletableFuture<T>> work) {
+        return await(() -> {
+            List<CompletableFuture<T>> started = items.stream()
+                    .map(item -> Futures.start(() -> work.apply(item)))
+                    .toList();
+            return Futures.settled(started).thenApply(ignored -> started);
+        });
+    }
+
+    /** As {@link #awaitEach}, but it gives the results, or throws the first failure. */
+    public <I, T> List<T> awaitAll(List<I> items, Function<I, CompletableFuture<T>> work) {
+        return awaitEach(items, work).stream().map(Futures::join).toList();
+    }
+
+    /** Waits, on another thread. */
+    public void sleep(Duration time) {
+        await(() -> after(time));
+    }
+
     /** For any thread. */
     public void wake() {
         if (!awake.get() && awake.compareAndSet(false, true) && !eventLoop.isShuttingDown()) {
@@ -66,7 +106,7 @@ public final class Loop implements Executor {
     }
 
     /** Completes on the loop after the delay. */
-    public CompletableFuture<?> after(Duration delay) {
+    public CompletableFuture<Boolean> after(Duration delay) {
         CompletableFuture<Boolean> due = new CompletableFuture<>();
         eventLoop.schedule(() -> due.complete(true), delay.toNanos(), TimeUnit.NANOSECONDS);
         return due;

@@ -17,16 +17,27 @@ public final class Node implements Line.Listener {
 
     private final NodeConfig config;
     private final Dialer dialer;
+    private final Connector connector;
     private final Consumer<Node> onConnected;
     private final Line line;
     private final Leases leases;
 
-    public Node(NodeConfig config, Dialer dialer, Consumer<Node> onConnected) {
+    /** Opens connections to a node. */
+    public interface Connector {
+        /** One that may carry commands on keys. */
+        CompletableFuture<Link> dial(Node node);
+
+        /** One that never will. */
+        CompletableFuture<Link> dialAuxiliary(Node node);
+    }
+
+    public Node(NodeConfig config, Dialer dialer, Connector connector, Consumer<Node> onConnected) {
         this.config = config;
         this.dialer = dialer;
+        this.connector = connector;
         this.onConnected = onConnected;
-        line = new Line(name(), dialer.loop(), dialer.timeout(), () -> dialer.dial(config), this);
-        leases = new Leases(name(), () -> dialer.dial(config));
+        line = new Line(name(), dialer.loop(), dialer.timeout(), () -> connector.dial(this), this);
+        leases = new Leases(name(), () -> connector.dial(this));
     }
 
     public String name() {
@@ -56,7 +67,7 @@ public final class Node implements Line.Listener {
     }
 
     /** Completes once all that has been sent on the shared connection so far has been answered. */
-    public CompletableFuture<?> caughtUp() {
+    public CompletableFuture<Reply> caughtUp() {
         return line.call(Request.NOTHING).exceptionally(failure -> {
             throw new NodeUnavailableException(
                     name(), requireNonNullElse(line.downReason(), "the connection broke"), false, null);
@@ -65,10 +76,11 @@ public final class Node implements Line.Listener {
 
     /** A new line for a subscriber, who must tick and close it. */
     public Line subscriberLine(Predicate<Reply> messages, Line.Listener listener) {
-        Supplier<CompletableFuture<Link>> dial = () -> dialer.dial(config).thenApply(link -> {
-            link.onUnasked(messages);
-            return link;
-        });
+        Supplier<CompletableFuture<Link>> dial =
+                () -> connector.dialAuxiliary(this).thenApply(link -> {
+                    link.onUnasked(messages);
+                    return link;
+                });
         return new Line(name(), dialer.loop(), dialer.timeout(), dial, listener);
     }
 
@@ -100,6 +112,6 @@ public final class Node implements Line.Listener {
 
     @Override
     public String toString() {
-        return "Node \"" + name() + "\" (" + config.address().url() + ")";
+        return config.toString();
     }
 }

@@ -9,8 +9,16 @@ import org.jspecify.annotations.Nullable;
 public class Step extends CompletableFuture<Reply> implements Exchange {
     private final Request request;
 
-    public Step(Request request) {
+    private final boolean routed;
+
+    public Step(Request request, boolean routed) {
         this.request = request;
+        this.routed = routed;
+    }
+
+    @Override
+    public boolean isRouted() {
+        return routed;
     }
 
     @Override

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
 /** A key, tag or argument: a range of an array that nobody changes. Equal when the contents are. */
 public record Bytes(byte[] data, int from, int to) {
     private static final int MAX_SHOWN = 120;
+    private static final Pattern WORD = Pattern.compile("[A-Za-z\\d-]+");
 
     public static Bytes of(byte[] data) {
         return new Bytes(data, 0, data.length);
@@ -50,6 +52,12 @@ public record Bytes(byte[] data, int from, int to) {
 
     public String text() {
         return new String(data, from, length(), UTF_8);
+    }
+
+    /** Text with a star in place of each word that has a digit in it. An id in a key can be a secret. */
+    public static String maskIds(String text) {
+        return WORD.matcher(text)
+                .replaceAll(word -> word.group().chars().anyMatch(Character::isDigit) ? "*" : word.group());
     }
 
     /** For a message: in quotes, on one line, and cut short if it is long. */

@@ -86,6 +86,22 @@ public final class Reply {
         return type() == '-' || type() == '!';
     }
 
+    /** Whether this is the error for a command that the user may not run, or that the server has had removed. */
+    public boolean isForbidden() {
+        return isError() && (text().startsWith("NOPERM") || text().startsWith("ERR unknown command"));
+    }
+
+    /** The value for a key of a map, or a null. */
+    public Reply field(String key) {
+        List<Reply> elements = elements();
+        for (int i = 0; i + 1 < elements.size(); i += 2) {
+            if (elements.get(i).text().equals(key)) {
+                return elements.get(i + 1);
+            }
+        }
+        return NULL;
+    }
+
     public boolean isPush() {
         return type() == '>';
     }
@@ -115,8 +131,11 @@ public final class Reply {
         return Resp.number(orThrow().frame.data(), frame.from());
     }
 
-    /** The content of a string, status or error. */
+    /** The content of a string, status or error. A null has none. */
     public Bytes bytes() {
+        if (isNull()) {
+            return frame.slice(0, 0);
+        }
         int start = frame.from() + 1;
         if (Resp.bodyLength(frame.data(), frame.from()) > 0) {
             // A verbatim string starts with its format, such as "txt:".

@@ -9,10 +9,14 @@ import java.util.List;
 public final class OwnKeys {
     public static final String PREFIX = "__ring__:";
 
+    public static final Bytes RECORD = Bytes.of(PREFIX + "record");
+    public static final Bytes CLAIMS = Bytes.of(PREFIX + "claims");
+    public static final Bytes CONTROL = Bytes.of(PREFIX + "control");
+
     private static final Bytes PREFIX_BYTES = Bytes.of(PREFIX);
 
     /** All that outlive the script that writes them. */
-    private static final List<String> LASTING = List.of(PREFIX + "renames", PREFIX + "parked");
+    private static final List<Object> LASTING = List.of(RECORD, CLAIMS, CONTROL, PREFIX + "renames", PREFIX + "parked");
 
     /** Counts them on a node. */
     public static final Request COUNT = Request.of("EXISTS", LASTING);

@@ -1,58 +1,167 @@
 package io.shardring.ring;
 
+import static java.util.Objects.requireNonNull;
+
+import io.shardring.node.Exchange;
 import io.shardring.node.Node;
+import io.shardring.node.Rerouted;
+import io.shardring.node.Step;
 import io.shardring.placement.Layout;
 import io.shardring.placement.Placement;
 import io.shardring.resp.Bytes;
+import io.shardring.resp.Reply;
+import io.shardring.resp.Request;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The nodes and the placement at one moment. Immutable, so any thread may look up a key. */
+/** The record of one epoch, with its nodes and placements. Any thread may look up a key. */
 public final class Topology {
-    private final Layout layout;
-    private final Placement placement;
+    private final RingRecord record;
+    private final String stamp;
+    private final Map<String, Node> byName;
+    private final Side from;
+    private final Side to;
     private final List<Node> nodes;
+    private volatile boolean current = true;
 
-    /** The nodes are in the order of the layout's members. */
-    Topology(Layout layout, List<Node> nodes) {
-        this.layout = layout;
-        this.placement = layout.placement();
-        this.nodes = List.copyOf(nodes);
+    /** One layout, with its nodes in the order of its members. */
+    private record Side(Layout layout, Placement placement, List<Node> nodes) {
+        int index(Bytes key) {
+            return placement.owner(key.data(), key.from(), key.to());
+        }
     }
 
-    public Layout layout() {
-        return layout;
+    /** Takes placements, which are costly to build, from the previous topology where it can. */
+    Topology(RingRecord record, Map<String, Node> byName, @Nullable Topology previous) {
+        this.record = record;
+        this.byName = Map.copyOf(byName);
+        stamp = RecordStore.stamp(record);
+        from = side(record.from(), previous);
+        to = record.to().equals(record.from()) ? from : side(record.to(), previous);
+        nodes = record.names().stream()
+                .filter(name -> !record.lost().contains(name))
+                .map(this::node)
+                .toList();
     }
 
-    /** In name order. */
+    private Side side(Layout layout, @Nullable Topology previous) {
+        Placement placement = Stream.ofNullable(previous)
+                .flatMap(known -> Stream.of(known.from, known.to))
+                .filter(side -> side.layout.equals(layout))
+                .map(Side::placement)
+                .findFirst()
+                .orElseGet(layout::placement);
+        return new Side(
+                layout, placement, layout.names().stream().map(this::node).toList());
+    }
+
+    public RingRecord record() {
+        return record;
+    }
+
+    String stamp() {
+        return stamp;
+    }
+
+    public boolean isStable() {
+        return record.phase() == Phase.STABLE;
+    }
+
+    /** False once a later epoch has been adopted. */
+    public boolean isCurrent() {
+        return current;
+    }
+
+    void retire() {
+        current = false;
+    }
+
+    public Node node(String name) {
+        return requireNonNull(byName.get(name), name);
+    }
+
+    Map<String, Node> byName() {
+        return byName;
+    }
+
+    /** The nodes of both layouts that are not lost, in name order. */
     public List<Node> nodes() {
         return nodes;
     }
 
-    public Node owner(Bytes key) {
-        return nodes.get(placement.owner(key.data(), key.from(), key.to()));
+    /** The nodes that keys can move from. */
+    public List<Node> sources() {
+        return from.nodes.stream().filter(node -> !isLost(node)).toList();
     }
 
+    /** The nodes of the layout that holds, or that keys are moving to. */
+    public List<Node> destinations() {
+        return to.nodes;
+    }
+
+    public Node anchor() {
+        return node(record.anchor(record));
+    }
+
+    public boolean isLost(Node node) {
+        return record.lost().contains(node.name());
+    }
+
+    /** The key's node; during a move, the one it is going to. */
+    public Node owner(Bytes key) {
+        return to.nodes.get(to.index(key));
+    }
+
+    /** The key's node before the move. */
+    public Node source(Bytes key) {
+        return from.nodes.get(from.index(key));
+    }
+
+    public boolean moves(Bytes key) {
+        return !isStable() && source(key) != owner(key);
+    }
+
+    /** A node's part of all keys, once any move is over. */
     public double share(Node node) {
-        return placement.share(nodes.indexOf(node));
+        int member = to.nodes.indexOf(node);
+        return member < 0 ? 0 : to.placement.share(member);
     }
 
     /** A node for a command that any can answer: one that is not known to be down, if there is one. */
     public Node anyNode() {
-        return firstUp(0);
+        List<Node> usable = record.phase() == Phase.PREPARE ? sources() : to.nodes;
+        return usable.stream().filter(Node::isUp).findFirst().orElse(usable.get(0));
     }
 
-    /** Where to publish. One channel keeps to one node, so that its messages stay in order, unless that is down. */
+    /**
+     * Where to publish. One channel keeps to one node, so that its messages stay in order, unless that is down. Until
+     * the fence has passed, subscribers may not be listening on a new node.
+     */
     public Node publisher(Bytes channel) {
-        return firstUp(placement.owner(channel.data(), channel.from(), channel.to()));
+        Node own = owner(channel);
+        return own.isUp()
+                ? own
+                : to.nodes.stream()
+                        .filter(node -> node.isUp() && (record.phase() != Phase.PREPARE || from.nodes.contains(node)))
+                        .findFirst()
+                        .orElse(own);
     }
 
-    private Node firstUp(int start) {
-        for (int i = 0; i < nodes.size(); i++) {
-            Node node = nodes.get((start + i) % nodes.size());
-            if (node.isUp()) {
-                return node;
-            }
+    /** Sends a request that is right under this epoch only. It fails with {@link Rerouted} if the epoch ends first. */
+    public CompletableFuture<Reply> send(Node node, Request request) {
+        Step step = new Step(request, true);
+        send(node, step);
+        return step;
+    }
+
+    public void send(Node node, Exchange routed) {
+        if (current) {
+            node.line().send(routed);
+        } else {
+            routed.fail(new Rerouted());
         }
-        return nodes.get(start);
     }
 }

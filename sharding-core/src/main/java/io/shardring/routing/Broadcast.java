@@ -4,9 +4,10 @@ import io.shardring.node.Futures;
 import io.shardring.node.Node;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
-import io.shardring.ring.Lua;
 import io.shardring.ring.OwnKeys;
+import io.shardring.ring.Replicas;
 import io.shardring.ring.Ring;
+import io.shardring.ring.Topology;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
 
 /** Sends a command to every node and merges the replies. A node that fails makes it an error, never a short answer. */
 final class Broadcast {
-    private static final Lua REPLICATE = new Lua("replicate");
+    private final Dispatch dispatch;
 
     private final Ring ring;
     private final Scripts scripts;
@@ -24,23 +25,31 @@ final class Broadcast {
     private final KeyEvents keyEvents;
     private final int database;
 
-    Broadcast(Ring ring, Scripts scripts, Blocking blocking, int database) {
+    Broadcast(Ring ring, Dispatch dispatch, Scripts scripts, Blocking blocking) {
+        this.dispatch = dispatch;
         this.ring = ring;
         this.scripts = scripts;
         this.blocking = blocking;
-        this.database = database;
+        database = ring.settings().database();
         keyspace = new Keyspace(ring);
         keyEvents = new KeyEvents(ring);
     }
 
+    /** It takes its turn after the caller's commands on keys that are still moving. */
     CompletableFuture<Reply> run(Call call) {
+        return dispatch.run(call, call.command(), topology -> run(call, topology));
+    }
+
+    private CompletableFuture<Reply> run(Call call, Topology topology) {
         Request request = call.request();
         return switch (call.command().name()) {
-            case "KEYS" -> keyspace.keys(call);
-            case "SCAN" -> keyspace.scan(call);
+            case "KEYS" -> keyspace.keys(call, topology);
+            case "SCAN" -> keyspace.scan(call, topology);
             case "DBSIZE" -> keyspace.size(call);
             case "RANDOMKEY" -> keyspace.randomKey(call);
-            case "FLUSHDB", "FLUSHALL" -> keyspace.flush(call);
+            case "FLUSHDB", "FLUSHALL" -> keyspace.flush(call, topology);
+            case "FUNCTION LIST" -> Functions.list(call, topology);
+            case "FUNCTION DUMP" -> Functions.dump(call, topology, ring.store());
             case "CONFIG GET", "CONFIG SET" ->
                 KeyEvents.concerns(request) ? keyEvents.run(call) : first(everyNode(call, request));
             case "INFO" ->
@@ -123,17 +132,13 @@ final class Broadcast {
                         .orElseThrow());
     }
 
-    /** Redis waits for the writes of the connection that asks, so the leased one first makes a write of its own. */
     private CompletableFuture<Reply> awaitReplicas(Call call) {
         List<Node> nodes = ring.topology().nodes();
-        Request request = Request.sequence(List.of(REPLICATE.call(List.of()), call.request()));
+        Request request = Replicas.afterAllWrites(call.request());
         List<CompletableFuture<Reply>> parts = nodes.stream()
                 .map(node -> node.lease()
                         .thenCompose(link -> blocking.block(call, node, link, request))
-                        .thenApply(both -> {
-                            both.elements().get(0).orThrow();
-                            return both.elements().get(1);
-                        }))
+                        .thenApply(Replicas::outcome))
                 .toList();
         return Gather.all(call.command(), nodes, parts).thenApply(Broadcast::least);
     }

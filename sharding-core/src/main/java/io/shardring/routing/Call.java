@@ -9,10 +9,12 @@ import io.shardring.node.Exchange;
 import io.shardring.node.Futures;
 import io.shardring.node.Link;
 import io.shardring.node.Node;
+import io.shardring.node.Rerouted;
 import io.shardring.node.Step;
 import io.shardring.resp.ErrorReply;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
+import io.shardring.ring.Topology;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -39,6 +41,8 @@ final class Call implements Exchange {
     private volatile int state;
     private volatile @Nullable Node target;
     private volatile @Nullable Queue<NodeStep> steps;
+    private @Nullable Forward forward;
+    private Command forwarded;
     private volatile @Nullable CompletableFuture<Boolean> done;
 
     Call(Session session, Command command, Receiver receiver, Allowance allowance) {
@@ -47,6 +51,7 @@ final class Call implements Exchange {
         this.receiver = receiver;
         this.allowance = allowance;
         this.deadline = new Deadline(this);
+        forwarded = command;
     }
 
     Session session() {
@@ -83,33 +88,45 @@ final class Call implements Exchange {
         return ending;
     }
 
-    /** Sends the caller's own request, whose reply is then the outcome. */
-    void forwardTo(Node node) {
+    /** Sends the caller's own request, whose reply is then the outcome. If the ring changes first, it starts anew. */
+    void forwardTo(Node node, Forward via, Command routed) {
         target = node;
+        forward = via;
+        forwarded = routed;
         node.line().send(this);
     }
 
     /** Sends one step of the work. It is dropped if the caller has had an outcome by then. */
     CompletableFuture<Reply> send(Node node, Request request) {
-        NodeStep step = step(node, request);
+        NodeStep step = step(node, request, false);
         node.line().send(step);
+        return step;
+    }
+
+    /** Sends a step that is right under this topology only. It fails with {@link Rerouted} if that ends first. */
+    CompletableFuture<Reply> send(Topology topology, Node node, Request request) {
+        NodeStep step = step(node, request, true);
+        topology.send(node, step);
         return step;
     }
 
     /** Sends one step on a leased connection. */
     CompletableFuture<Reply> send(Node node, Link link, Request request) {
-        NodeStep step = step(node, request);
+        NodeStep step = step(node, request, false);
         link.send(step);
         return step;
     }
 
-    private NodeStep step(Node node, Request request) {
+    private NodeStep step(Node node, Request request, boolean routed) {
         Queue<NodeStep> all = steps;
         if (all == null) {
             all = new ConcurrentLinkedQueue<>();
             steps = all;
         }
-        NodeStep step = new NodeStep(node, request);
+        NodeStep step = new NodeStep(node, request, routed);
+        while (all.peek() != null && all.element().isDone()) {
+            all.remove();
+        }
         all.add(step);
         return step;
     }
@@ -147,8 +164,15 @@ final class Call implements Exchange {
     }
 
     @Override
+    public boolean isRouted() {
+        return true;
+    }
+
+    @Override
     public void fail(RuntimeException failure) {
-        if (end() != DONE) {
+        if (failure instanceof Rerouted && forward != null) {
+            forward.start(this, forwarded);
+        } else if (end() != DONE) {
             receiver.fail(failure);
         }
     }
@@ -195,8 +219,8 @@ final class Call implements Exchange {
     private final class NodeStep extends Step {
         final Node node;
 
-        NodeStep(Node node, Request request) {
-            super(request);
+        NodeStep(Node node, Request request, boolean routed) {
+            super(request, routed);
             this.node = node;
         }
 

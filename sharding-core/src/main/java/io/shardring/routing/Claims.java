@@ -14,20 +14,23 @@ record Claims(List<Object> reads, List<Object> writes) {
      * A call claims its keys, whoever sent it. One that may touch any key waits for all of its own caller's work, and
      * for nobody else's. A caller is a thread, and also a connection that is not shared.
      */
-    static Claims of(Call call) {
-        Command command = call.command();
+    static Claims of(Call call, Command command) {
         Claims claims = new Claims(new ArrayList<>(), new ArrayList<>());
         boolean anyKey = command.kind() == Kind.BROADCAST || command.kind() == Kind.UNKNOWN;
         List<Object> callers = anyKey ? claims.writes : claims.reads;
         callers.add(call.thread());
         if (!call.session().isShared()) {
-            callers.add(call.session());
+            // A WATCH belongs to the next EXEC, so the two kinds must keep their order whatever their keys.
+            (command.kind() == Kind.TRANSACTION ? claims.writes : callers).add(call.session());
         }
         // Tags stand for keys, because a script or a SORT can reach any key with its tag.
         List<Bytes> keys = command.keys();
         for (int i = 0; i < keys.size(); i++) {
             boolean written = !command.spec().readOnly() && (i == 0 || command.kind() != Kind.STAGE);
             (written ? claims.writes : claims.reads).add(HashTag.of(keys.get(i)));
+        }
+        if (command.kind() == Kind.PUBLISH && command.request().size() > 1) {
+            claims.writes.add(command.request().argument(1));
         }
         return claims;
     }

@@ -5,6 +5,7 @@ import io.shardring.error.PartialFailureException;
 import io.shardring.error.ShardringException;
 import io.shardring.node.Futures;
 import io.shardring.node.Node;
+import io.shardring.node.Rerouted;
 import io.shardring.resp.ErrorReply;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
@@ -51,7 +52,9 @@ final class Gather {
     }
 
     private static boolean didNotRun(Throwable failure) {
-        return failure instanceof ErrorReply || (failure instanceof ShardringException known && !known.mayHaveRun());
+        return failure instanceof ErrorReply
+                || failure instanceof Rerouted
+                || (failure instanceof ShardringException known && !known.mayHaveRun());
     }
 
     private static String describe(Command command, List<Node> nodes, List<CompletableFuture<Reply>> parts) {

@@ -6,6 +6,7 @@ import io.shardring.node.Futures;
 import io.shardring.node.Node;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
+import io.shardring.ring.EventFlags;
 import io.shardring.ring.Ring;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -15,10 +16,9 @@ import java.util.stream.Collectors;
  * {@code CONFIG} for key events, which Spring Session and repositories send at start. One node being down must not stop
  * that start, so it uses those that answer, and gives the others the same setting when they connect.
  */
-final class KeyEvents {
+final class KeyEvents implements Ring.Listener {
     private static final System.Logger LOG = System.getLogger(KeyEvents.class.getName());
-    private static final String SETTING = "notify-keyspace-events";
-    private static final Request GET = Request.of("CONFIG", "GET", SETTING);
+    private static final String SETTING = EventFlags.SETTING;
 
     private final Ring ring;
 
@@ -27,7 +27,7 @@ final class KeyEvents {
 
     KeyEvents(Ring ring) {
         this.ring = ring;
-        ring.onConnected(this::catchUp);
+        ring.listen(this);
     }
 
     static boolean concerns(Request request) {
@@ -53,16 +53,11 @@ final class KeyEvents {
                 return completedFuture(Reply.OK);
             }
             promised = replies.stream()
-                    .map(KeyEvents::flags)
+                    .map(EventFlags::of)
                     .reduce(KeyEvents::common)
                     .orElseThrow();
             return completedFuture(Reply.map(List.of(Reply.bulk(SETTING), Reply.bulk(promised))));
         });
-    }
-
-    private static String flags(Reply setting) {
-        List<Reply> pair = setting.elements();
-        return pair.isEmpty() ? "" : pair.get(1).text();
     }
 
     /** The events that are on in both, so that a caller who misses one on any node turns it on for all. */
@@ -84,20 +79,17 @@ final class KeyEvents {
     }
 
     /** A node that was away, or has restarted, gets the promised events on top of its own. */
-    private void catchUp(Node node) {
+    @Override
+    public void connected(Node node) {
         if (promised.isEmpty()) {
             return;
         }
-        node.line()
-                .call(GET)
-                .thenCompose(own -> node.line().call(Request.of("CONFIG", "SET", SETTING, flags(own) + promised)))
-                .thenAccept(Reply::orThrow)
-                .exceptionally(failure -> {
-                    LOG.log(
-                            System.Logger.Level.WARNING,
-                            node + " did not get the key events that the others have: "
-                                    + Futures.cause(failure).getMessage());
-                    return null;
-                });
+        EventFlags.add(node.line(), promised).thenAccept(Reply::orThrow).exceptionally(failure -> {
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    node + " did not get the key events that the others have: "
+                            + Futures.cause(failure).getMessage());
+            return null;
+        });
     }
 }

@@ -2,67 +2,131 @@ package io.shardring.routing;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.shardring.error.CommandRefusedException;
+import io.shardring.node.Futures;
 import io.shardring.node.Node;
+import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
+import io.shardring.ring.Lua;
 import io.shardring.ring.OwnKeys;
 import io.shardring.ring.Ring;
+import io.shardring.ring.Topology;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The commands that see every key. They show users' keys from all nodes, and none of the ring's own. */
+/**
+ * The commands that see every key. They show users' keys from all nodes, and none of the ring's own.
+ *
+ * <p>During a move, a key could pass from a node that has not been looked at to one that has. So then there are two
+ * rounds: first the sources for the keys that they owned, then the destinations for the keys that move to them.
+ */
 final class Keyspace {
-    /** A cursor is a node's own cursor above that node's index. */
-    private static final int NODE_BITS = 10;
+    /** A cursor is a node's own cursor, then the low bits of the epoch, then the number of the visit. */
+    private static final int VISIT_BITS = 11;
 
-    private static final Request RANDOM_KEYS = Request.sequence(Collections.nCopies(8, Request.of("RANDOMKEY")));
+    private static final int EPOCH_BITS = 10;
+    private static final Request RANDOM_KEYS = Request.sequence(Collections.nCopies(16, Request.of("RANDOMKEY")));
+    private static final Lua FLUSH = new Lua("flush");
 
     private final Ring ring;
+
+    /** A node, and which of its keys count. */
+    private record Visit(Node node, Predicate<Bytes> counts) {
+        Stream<Reply> keys(Reply all) {
+            return all.elements().stream()
+                    .filter(key ->
+                            !key.orThrow().isNull() && !OwnKeys.contains(key.bytes()) && counts.test(key.bytes()));
+        }
+    }
 
     Keyspace(Ring ring) {
         this.ring = ring;
     }
 
-    CompletableFuture<Reply> keys(Call call) {
-        return Gather.from(call, ring.topology().nodes(), call.request())
-                .thenApply(replies ->
-                        Reply.array(replies.stream().flatMap(Keyspace::visible).toList()));
+    private static List<Visit> firstRound(Topology topology) {
+        return topology.sources().stream()
+                .map(node -> new Visit(node, key -> topology.isStable() || topology.source(key) == node))
+                .toList();
     }
 
-    private static Stream<Reply> visible(Reply keys) {
-        return keys.elements().stream().filter(key -> !key.orThrow().isNull() && !OwnKeys.contains(key.bytes()));
+    private static List<Visit> secondRound(Topology topology) {
+        return topology.isStable()
+                ? List.of()
+                : topology.destinations().stream()
+                        .map(node -> new Visit(node, key -> topology.moves(key) && topology.owner(key) == node))
+                        .toList();
     }
 
-    /** Walks the nodes in name order, so that a cursor from one instance works on another. */
-    CompletableFuture<Reply> scan(Call call) {
+    CompletableFuture<Reply> keys(Call call, Topology topology) {
+        return keys(call, topology, firstRound(topology))
+                .thenCompose(first -> topology.isStable()
+                        ? completedFuture(Reply.array(first))
+                        : keys(call, topology, secondRound(topology)).thenApply(second -> {
+                            Set<Bytes> seen = new HashSet<>();
+                            return Reply.array(Stream.concat(first.stream(), second.stream())
+                                    .filter(key -> seen.add(key.bytes()))
+                                    .toList());
+                        }));
+    }
+
+    private static CompletableFuture<List<Reply>> keys(Call call, Topology topology, List<Visit> round) {
+        return Futures.all(round.stream()
+                        .map(visit ->
+                                call.send(topology, visit.node, call.request()).thenApply(visit::keys))
+                        .toList())
+                .thenApply(parts -> parts.stream().flatMap(keys -> keys).toList());
+    }
+
+    /** Visits the nodes in name order, so that a cursor from one instance works on another. A new epoch starts over. */
+    CompletableFuture<Reply> scan(Call call, Topology topology) {
         Request request = call.request();
-        List<Node> nodes = ring.topology().nodes();
         if (request.size() < 2) {
-            return call.send(nodes.get(0), request);
+            return call.send(topology.anyNode(), request);
         }
-        long cursor = request.count(1);
-        int index = (int) (cursor & ((1 << NODE_BITS) - 1));
-        if (cursor < 0 || index >= nodes.size()) {
+        List<Visit> visits = Stream.concat(firstRound(topology).stream(), secondRound(topology).stream())
+                .toList();
+        long epoch = low(topology.record().epoch(), EPOCH_BITS);
+        long given = request.count(1);
+        long cursor = low(given >>> VISIT_BITS, EPOCH_BITS) == epoch ? given : 0;
+        int index = (int) low(cursor, VISIT_BITS);
+        if (given < 0 || index >= visits.size()) {
             return completedFuture(Reply.error("ERR invalid cursor"));
         }
-        return call.send(nodes.get(index), Request.of("SCAN", cursor >>> NODE_BITS, request.arguments(2)))
+        Visit visit = visits.get(index);
+        return call.send(
+                        topology,
+                        visit.node,
+                        Request.of("SCAN", cursor >>> (VISIT_BITS + EPOCH_BITS), request.arguments(2)))
                 .thenApply(page -> {
                     List<Reply> fields = page.elements();
                     long own = Long.parseLong(fields.get(0).text());
-                    long next =
-                            own == 0 ? (index + 1) % nodes.size() : Math.multiplyExact(own, 1L << NODE_BITS) + index;
+                    int nextVisit = own == 0 ? index + 1 : index;
+                    long next = nextVisit == visits.size()
+                            ? 0
+                            : Math.multiplyExact(own, 1L << (VISIT_BITS + EPOCH_BITS))
+                                    | (epoch << VISIT_BITS)
+                                    | nextVisit;
                     return Reply.array(List.of(
                             Reply.bulk(Long.toString(next)),
-                            Reply.array(visible(fields.get(1)).toList())));
+                            Reply.array(visit.keys(fields.get(1)).toList())));
                 });
     }
 
+    private static long low(long number, int bits) {
+        return number & ((1L << bits) - 1);
+    }
+
+    /** During a move, a key can be counted twice or not at all. */
     CompletableFuture<Reply> size(Call call) {
         return sizes(call, ring.topology().nodes())
                 .thenApply(sizes -> Reply.integer(Arrays.stream(sizes).sum()));
@@ -92,12 +156,31 @@ final class Keyspace {
                     for (long pick = ThreadLocalRandom.current().nextLong(total); pick >= sizes[index]; index++) {
                         pick -= sizes[index];
                     }
-                    return visible(offers.get(index)).findFirst();
+                    return new Visit(nodes.get(index), key -> true)
+                            .keys(offers.get(index))
+                            .findFirst();
                 })
                 .thenCompose(key -> key.map(CompletableFuture::completedFuture).orElseGet(() -> randomKey(call)));
     }
 
-    CompletableFuture<Reply> flush(Call call) {
-        return Gather.from(call, ring.topology().nodes(), call.request()).thenApply(replies -> replies.get(0));
+    /** A script puts the record back. For a user who may not run one, the next poll does. */
+    CompletableFuture<Reply> flush(Call call, Topology topology) {
+        if (!topology.isStable()) {
+            throw new CommandRefusedException(
+                    call.command().name() + " is refused while keys are moving, because one could"
+                            + " pass between two nodes' flushes. Wait until the reshard has finished.");
+        }
+        Request flush = FLUSH.call(List.of(OwnKeys.RECORD), call.request().arguments(0));
+        List<Node> nodes = topology.nodes();
+        return Gather.all(
+                        call.command(),
+                        nodes,
+                        nodes.stream()
+                                .map(node -> call.send(topology, node, flush)
+                                        .thenCompose(reply -> reply.isForbidden()
+                                                ? call.send(topology, node, call.request())
+                                                : completedFuture(reply)))
+                                .toList())
+                .thenApply(replies -> replies.get(0));
     }
 }

@@ -11,6 +11,9 @@ public interface Receiver {
     /** It must not throw. */
     void fail(RuntimeException failure);
 
+    /** Hears, on the calling thread, that the command blocks in Redis. It should run the action when it is cancelled. */
+    default void blocks(Runnable onCancel) {}
+
     /** Whether the caller has given up. */
     boolean isCancelled();
 

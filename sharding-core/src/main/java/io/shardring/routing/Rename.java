@@ -12,13 +12,14 @@ import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Lua;
+import io.shardring.ring.OwnKeys;
 import io.shardring.ring.Ring;
-import io.shardring.ring.Topology;
 import io.shardring.settings.ShardringSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * Renames a key whose new name has another tag.
@@ -30,27 +31,27 @@ import java.util.concurrent.CompletableFuture;
  */
 final class Rename {
     private static final Lua BEGIN = new Lua("size", "deadline", "rename-lock", "rename-begin");
-    private static final Lua INSTALL = new Lua("drop", "rename-install");
+    private static final Lua INSTALL = new Lua("drop", "rename-lock", "rename-install");
     private static final Lua FINISH = new Lua("deadline", "drop", "rename-lock", "rename-finish");
     private static final Lua UNLOCK = new Lua("rename-lock", "rename-unlock");
     private static final Lua UNDO = new Lua("drop", "rename-undo");
-    private static final Duration LOCK_POLL = Duration.ofMillis(2);
+    private static final long MAX_BACK_OFF_MICROS = 4000;
     private static final int COPIES_BEFORE_PARKING = 3;
 
-    private final Ring ring;
+    private final Dispatch dispatch;
     private final Rules rules;
     private final Loop loop;
     private final ShardringSettings settings;
 
-    Rename(Ring ring, Rules rules, Loop loop, ShardringSettings settings) {
-        this.ring = ring;
+    Rename(Ring ring, Dispatch dispatch, Rules rules) {
+        this.dispatch = dispatch;
         this.rules = rules;
-        this.loop = loop;
-        this.settings = settings;
+        loop = ring.loop();
+        settings = ring.settings();
     }
 
     CompletableFuture<Reply> run(Call call) {
-        return new Run(call).begin(settings.stagingLimit());
+        return new Run(call).begin();
     }
 
     /** A script's answer: a word for what happened, then its details. */
@@ -71,6 +72,7 @@ final class Rename {
         private final Bytes from;
         private final Bytes to;
         private final String token = UUID.randomUUID().toString();
+        private long limit = settings.stagingLimit();
 
         Run(Call call) {
             this.call = call;
@@ -79,39 +81,60 @@ final class Rename {
             to = call.command().keys().get(1);
         }
 
-        CompletableFuture<Reply> begin(long limit) {
-            Topology topology = ring.topology();
-            Node source = topology.owner(from);
-            List<Bytes> keys = source == topology.owner(to) ? List.of(from, to) : List.of(from);
-            Request begin = BEGIN.call(keys, token, settings.timeout().toMillis(), limit, name);
-            return call.send(source, begin).thenApply(Answer::of).thenCompose(answer -> switch (answer.word) {
-                case "done" -> completedFuture(answer.details.get(0));
-                case "locked" -> loop.after(LOCK_POLL).thenCompose(ignored -> begin(limit));
-                case "large" -> {
-                    rules.needsOneNode(Stage.tooLarge(
-                            call.command(), to, from, answer.details.get(0).integer(), limit));
-                    yield begin(Long.MAX_VALUE);
-                }
-                default -> installFirst(answer);
-            });
+        CompletableFuture<Reply> begin() {
+            return dispatch.run(call, call.command(), topology -> {
+                        Node source = topology.owner(from);
+                        List<Bytes> keys = source == topology.owner(to) ? List.of(from, to) : List.of(from);
+                        return call.send(
+                                topology,
+                                source,
+                                BEGIN.call(keys, token, settings.timeout().toMillis(), limit, name));
+                    })
+                    .thenApply(Answer::of)
+                    .thenCompose(answer -> switch (answer.word) {
+                        case "done" -> completedFuture(answer.details.get(0));
+                        case "locked" -> beginAgain();
+                        case "large" -> {
+                            rules.needsOneNode(Stage.tooLarge(
+                                    call.command(),
+                                    to,
+                                    from,
+                                    answer.details.get(0).integer(),
+                                    limit));
+                            limit = Long.MAX_VALUE;
+                            yield begin();
+                        }
+                        default -> installFirst(answer);
+                    });
+        }
+
+        /** After a random time, so that two renames that are in each other's way do not meet for ever. */
+        private CompletableFuture<Reply> beginAgain() {
+            return loop.after(
+                            Duration.ofNanos(1000 * ThreadLocalRandom.current().nextLong(MAX_BACK_OFF_MICROS)))
+                    .thenCompose(ignored -> begin());
         }
 
         private CompletableFuture<Reply> installFirst(Answer copy) {
-            return call.send(ring.topology().owner(to), install(copy, name))
+            Request install = INSTALL.call(List.of(to), name, copy.detail(0), copy.detail(1), "");
+            return dispatch.run(call, call.command(), topology -> call.send(topology, topology.owner(to), install))
                     .thenApply(Answer::of)
-                    .whenComplete((installed, failure) -> {
-                        if (failure != null || installed.word.equals("taken")) {
-                            regardless(from, UNLOCK.call(List.of(from), token));
-                        }
-                    })
-                    .thenCompose(installed -> installed.word.equals("taken")
-                            ? completedFuture(Reply.integer(0))
-                            : finish(copy, installed, 1)
-                                    .exceptionallyCompose(failure -> failedFuture(halfDone(failure))));
+                    .exceptionallyCompose(failure -> unlock().thenCompose(ignored -> failedFuture(failure)))
+                    .thenCompose(installed -> switch (installed.word) {
+                        case "taken" -> unlock().thenApply(ignored -> Reply.integer(0));
+                        case "locked" -> unlock().thenCompose(ignored -> beginAgain());
+                        default ->
+                            finish(copy, installed, 1).exceptionallyCompose(failure -> failedFuture(halfDone(failure)));
+                    });
         }
 
-        private Request install(Answer copy, String command) {
-            return INSTALL.call(List.of(to), command, copy.detail(0), copy.detail(1));
+        private CompletableFuture<?> unlock() {
+            return Futures.settled(List.of(regardless(from, UNLOCK.call(List.of(from), token))));
+        }
+
+        private CompletableFuture<Answer> installAgain(Answer copy, Answer installed) {
+            return regardless(
+                    to, INSTALL.call(List.of(to), "RENAME", copy.detail(0), copy.detail(1), installed.detail(0)));
         }
 
         private CompletableFuture<Reply> finish(Answer copy, Answer installed, int copies) {
@@ -121,12 +144,18 @@ final class Rename {
                 case "done" -> completedFuture(success());
                 case "gone" -> lostRace(installed);
                 case "changed" ->
-                    regardless(to, install(answer, "RENAME"))
+                    installAgain(answer, installed)
+                            .exceptionallyCompose(failure -> unlock().thenCompose(ignored -> failedFuture(failure)))
                             .thenCompose(
                                     again -> finish(answer, new Answer(installed.word, again.details), copies + 1));
                 case "parked" ->
-                    regardless(to, install(answer, "RENAME"))
-                            .thenCompose(ignored -> regardless(from, UNLOCK.call(List.of(from), token)))
+                    installAgain(answer, installed)
+                            .exceptionally(failure -> {
+                                throw new RedisException(Futures.cause(failure).getMessage()
+                                        + "; the old key's last value is kept, as DUMP gives it, in the hash "
+                                        + OwnKeys.PREFIX + "parked on its node");
+                            })
+                            .thenCompose(ignored -> unlock())
                             .thenApply(ignored -> success());
                 default -> throw new RedisException("its lock ran out, and another rename may have won");
             });
@@ -143,7 +172,12 @@ final class Rename {
 
         /** Once a lock or a copy exists, the steps go on even if the caller has stopped waiting. */
         private CompletableFuture<Answer> regardless(Bytes key, Request request) {
-            return ring.topology().owner(key).line().call(request).thenApply(Answer::of);
+            return dispatch.run(
+                            call,
+                            call.command().on(List.of(key)),
+                            () -> false,
+                            topology -> topology.send(topology.owner(key), request))
+                    .thenApply(Answer::of);
         }
 
         private Reply success() {

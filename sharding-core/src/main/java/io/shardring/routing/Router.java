@@ -7,6 +7,7 @@ import io.lettuce.core.RedisException;
 import io.shardring.command.Command;
 import io.shardring.command.Kind;
 import io.shardring.command.Options;
+import io.shardring.error.ShardringException;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
 import io.shardring.resp.Reply;
@@ -24,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** Admits calls from any thread, and on the event loop gives each the treatment that its kind needs. */
-public final class Router {
+public final class Router implements Ring.Listener {
     private static final CompletableFuture<?> SENT = completedFuture(true);
 
     private final ShardringSettings settings;
@@ -36,6 +37,8 @@ public final class Router {
     private final Map<Node, Allowance> allowances = new ConcurrentHashMap<>();
     private final Allowance severalNodes;
     private final Scripts scripts;
+    private final Dispatch dispatch;
+    private final Forward forward;
     private final Split split;
     private final Stage stage;
     private final Rename rename;
@@ -45,22 +48,25 @@ public final class Router {
     private final Set<Subscriber> subscribers = new HashSet<>();
     private volatile boolean closed;
 
-    public Router(ShardringSettings settings, Loop loop, Ring ring) {
-        this.settings = settings;
-        this.loop = loop;
+    public Router(Ring ring) {
         this.ring = ring;
-        rules = new Rules(settings);
+        settings = ring.settings();
+        loop = ring.loop();
+        rules = new Rules(ring);
         watchdog = new Watchdog(loop);
         severalNodes = new Allowance(
                 "commands that need several nodes", settings.nodes().size() + 1);
         scripts = new Scripts(rules);
-        split = new Split(ring);
-        stage = new Stage(ring, rules, settings.stagingLimit());
-        rename = new Rename(ring, rules, loop, settings);
-        blocking = new Blocking(ring, loop, ordering, settings.timeout());
-        broadcast = new Broadcast(ring, scripts, blocking, settings.database());
-        ring.onConnected(scripts::forget);
+        dispatch = new Dispatch(ring);
+        forward = new Forward(ring, dispatch, scripts);
+        split = new Split(dispatch);
+        stage = new Stage(dispatch, rules, settings.stagingLimit());
+        rename = new Rename(ring, dispatch, rules);
+        blocking = new Blocking(ring, dispatch, ordering);
+        broadcast = new Broadcast(ring, dispatch, scripts, blocking);
         learner = new Learner(ring);
+        ring.listen(scripts);
+        ring.listen(this);
         loop.everyTick(() -> List.copyOf(subscribers).forEach(Subscriber::tick));
     }
 
@@ -82,8 +88,17 @@ public final class Router {
         return loop;
     }
 
-    Ring ring() {
-        return ring;
+    Transactions newTransactions() {
+        return new Transactions(dispatch, forward, scripts);
+    }
+
+    /** Subscribers must be listening on a new node before anyone may publish there. */
+    @Override
+    public CompletableFuture<?> adopted(Topology topology) {
+        allowances.keySet().retainAll(topology.nodes());
+        return CompletableFuture.allOf(subscribers.stream()
+                .map(subscriber -> subscriber.follow(topology))
+                .toArray(CompletableFuture[]::new));
     }
 
     Rules rules() {
@@ -98,8 +113,12 @@ public final class Router {
         return learner;
     }
 
-    /** Takes a checked command from the caller's thread. Throws if there is no room for it. */
+    /** Takes a checked command from the caller's thread. Throws if there is no room for it, or no ring. */
     void admit(Session session, Command command, Receiver receiver, boolean wake) {
+        ShardringException problem = ring.problem();
+        if (problem != null) {
+            throw problem;
+        }
         Node node = isOneStep(command) && !command.keys().isEmpty()
                 ? ring.topology().owner(command.keys().get(0))
                 : null;
@@ -112,6 +131,7 @@ public final class Router {
         long wait = command.kind() == Kind.FORWARD ? 0 : Options.waitNanos(command);
         if (wait > 0) {
             session.blocks(call);
+            receiver.blocks(call::endIfCancelled);
         }
         call.deadline().start(settings.timeout().toNanos(), wait);
         // Watched before the flag is read, so that either this call sees the close or the close sees this call.
@@ -152,34 +172,24 @@ public final class Router {
         if (ordering.isIdle() && (kind == Kind.SPLIT || isOneStep(call.command()))) {
             start(call, call.command());
         } else {
-            ordering.enter(Claims.of(call), () -> start(call, call.command()));
+            ordering.enter(Claims.of(call, call.command()), () -> start(call, call.command()));
         }
     }
 
     /** Returns when later commands on the same keys may follow, which can be before the outcome is known. */
     private CompletableFuture<?> start(Call call, Command command) {
         try {
-            return call.isDone() ? SENT : isOneStep(command) ? forward(call, command) : startSteps(call, command);
+            if (call.isDone()) {
+                return SENT;
+            }
+            if (isOneStep(command)) {
+                forward.start(call, command);
+                return SENT;
+            }
+            return startSteps(call, command);
         } catch (RuntimeException e) {
             return call.finishWith(failedFuture(e));
         }
-    }
-
-    private CompletableFuture<?> forward(Call call, Command command) {
-        Topology topology = ring.topology();
-        Node node;
-        if (!command.keys().isEmpty()) {
-            node = topology.owner(command.keys().get(0));
-        } else if (command.kind() == Kind.PUBLISH && command.request().size() > 1) {
-            node = topology.publisher(command.request().argument(1));
-        } else {
-            node = topology.anyNode();
-        }
-        if (command.kind() == Kind.SCRIPT) {
-            scripts.prepare(command, node);
-        }
-        call.forwardTo(node);
-        return SENT;
     }
 
     private CompletableFuture<?> startSteps(Call call, Command command) {
@@ -187,7 +197,13 @@ public final class Router {
             case SPLIT -> sent(call.finishWith(split.run(call, command)));
             case STAGE -> call.finishWith(stage.run(call));
             case RENAME -> call.finishWith(rename.run(call));
-            case BROADCAST -> sent(call.finishWith(broadcast.run(call)));
+            case BROADCAST -> {
+                // During a move it can take two rounds, which the caller's next command must not come between.
+                boolean twoRounds =
+                        !ring.topology().isStable() && command.name().equals("KEYS");
+                CompletableFuture<?> finished = call.finishWith(broadcast.run(call));
+                yield twoRounds ? finished : SENT;
+            }
             case BLOCKING -> blocking.start(call, command);
             case TRANSACTION -> call.session().transactions().start(call);
             case SUBSCRIBE -> sent(call.finishWith(call.session().subscriber().run(command)));

@@ -7,8 +7,8 @@ import io.shardring.placement.HashTag;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Request;
 import io.shardring.ring.OwnKeys;
+import io.shardring.ring.Ring;
 import io.shardring.settings.CrossTag;
-import io.shardring.settings.ShardringSettings;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,13 +19,13 @@ final class Rules {
     private static final System.Logger LOG = System.getLogger(Rules.class.getName());
     private static final int MAX_REPORTS = 1000;
 
-    private final CrossTag crossTag;
+    private final Ring ring;
     private final int database;
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
 
-    Rules(ShardringSettings settings) {
-        crossTag = settings.crossTag();
-        database = settings.database();
+    Rules(Ring ring) {
+        this.ring = ring;
+        database = ring.settings().database();
     }
 
     /** Throws if the command is refused. */
@@ -101,13 +101,13 @@ final class Rules {
 
     /** Refuses what only a ring of one node could do. Under {@code cross-tag: warn}, reports it and returns. */
     void needsOneNode(String message) {
-        if (crossTag == CrossTag.REFUSE) {
+        if (ring.settings().crossTag() == CrossTag.REFUSE
+                || ring.topology().record().names().size() > 1) {
             throw new CommandRefusedException(message);
         }
         // One line for each shape of key. That also keeps ids, which can be secrets, out of the log.
         int cure = message.lastIndexOf(". ");
-        String shape =
-                message.substring(0, cure).replaceAll("[A-Za-z-]*+\\d[A-Za-z\\d-]*+", "*") + message.substring(cure);
+        String shape = Bytes.maskIds(message.substring(0, cure)) + message.substring(cure);
         if (reported.size() < MAX_REPORTS && reported.add(shape)) {
             LOG.log(System.Logger.Level.WARNING, "A ring of more nodes would refuse this. " + shape);
         }

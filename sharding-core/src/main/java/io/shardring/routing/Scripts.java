@@ -1,10 +1,12 @@
 package io.shardring.routing;
 
 import io.shardring.command.Command;
+import io.shardring.command.Kind;
 import io.shardring.node.Node;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
+import io.shardring.ring.Ring;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Makes the nodes' script caches act as one: a script that ran on one node can be called by its hash on any other. It
  * remembers the most recently used scripts, and loads one on a node just before its first call there.
  */
-final class Scripts {
+final class Scripts implements Ring.Listener {
     private static final int MAX_BYTES = 4 << 20;
     private static final int ENTRY_BYTES = 256;
 
@@ -45,10 +47,13 @@ final class Scripts {
         }
     }
 
-    /** Readies the node for a script command that is about to be sent to it. Throws if it must not be sent. */
+    /** Readies the node for the scripts in a command that is about to be sent to it. Throws if it must not be sent. */
     void prepare(Command command, Node node) {
+        if (command.kind() == Kind.TRANSACTION) {
+            command.members().forEach(member -> prepare(member, node));
+        }
         Request request = command.request();
-        if (request.size() < 3) {
+        if (command.kind() != Kind.SCRIPT || request.size() < 3) {
             return;
         }
         if (command.name().startsWith("EVALSHA")) {
@@ -109,7 +114,8 @@ final class Scripts {
     }
 
     /** A node with a new connection may have restarted, and lost its scripts. */
-    void forget(Node node) {
+    @Override
+    public void connected(Node node) {
         byHash.values().forEach(script -> script.loadedOn.remove(node));
     }
 

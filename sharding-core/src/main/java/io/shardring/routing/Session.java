@@ -11,7 +11,6 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * holds nothing back, and refuses transactions.
  */
 public final class Session {
+    private static final String CLOSED = "before its connection was closed";
+
     private final Router router;
     private final boolean shared;
     private final @Nullable Subscriber subscriber;
@@ -29,6 +30,7 @@ public final class Session {
     private volatile @Nullable String name;
     private volatile boolean holdsSomething;
     private volatile boolean closed;
+    private volatile boolean closedWhileBlocked;
 
     // These belong to the event loop.
     private final Queue<Call> backlog = new ArrayDeque<>(0);
@@ -121,6 +123,9 @@ public final class Session {
             buffer.abandon();
         }
         if (holdsSomething) {
+            // On this thread, so that they are dropped before the caller's next command is sent.
+            closedWhileBlocked = !blocked.isEmpty();
+            blocked.forEach(call -> call.giveUp(CLOSED));
             router.loop().execute(this::release);
         }
     }
@@ -146,7 +151,7 @@ public final class Session {
 
     Transactions transactions() {
         if (transactions == null) {
-            transactions = new Transactions(router.ring(), router.scripts());
+            transactions = router.newTransactions();
         }
         return transactions;
     }
@@ -179,6 +184,10 @@ public final class Session {
         while (!busy && !backlog.isEmpty()) {
             Call call = backlog.remove();
             call.deadline().restart();
+            if (closedWhileBlocked) {
+                // Redis drops what follows a blocked command when its connection closes.
+                call.giveUp(CLOSED);
+            }
             accept(call);
         }
         if (closed && !busy && transactions != null) {
@@ -189,12 +198,6 @@ public final class Session {
     private void release() {
         if (subscriber != null) {
             subscriber.close();
-        }
-        if (!blocked.isEmpty()) {
-            // Redis drops what follows a blocked command when its connection closes.
-            Stream.concat(backlog.stream(), blocked.stream())
-                    .toList()
-                    .forEach(call -> call.giveUp("before its connection was closed"));
         }
         if (!busy) {
             resume();

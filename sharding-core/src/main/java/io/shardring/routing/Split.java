@@ -1,13 +1,14 @@
 package io.shardring.routing;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.shardring.command.Command;
 import io.shardring.node.Node;
+import io.shardring.node.Rerouted;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
-import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,14 +26,24 @@ import java.util.stream.IntStream;
 
 /** Sends one command to each node that has some of the keys, and merges the replies in the caller's order. */
 final class Split {
-    private final Ring ring;
+    private final Dispatch dispatch;
 
-    Split(Ring ring) {
-        this.ring = ring;
+    Split(Dispatch dispatch) {
+        this.dispatch = dispatch;
     }
 
     CompletableFuture<Reply> run(Call call, Command command) {
-        Topology topology = ring.topology();
+        return dispatch.run(call, command, topology -> run(call, command, topology));
+    }
+
+    /** A part that the ring's change caught unsent is split anew, on its own: the others may have run. */
+    private CompletableFuture<Reply> send(Call call, Command command, Topology topology, Node node, Request part) {
+        return call.send(topology, node, part)
+                .exceptionallyCompose(failure ->
+                        Rerouted.caused(failure) ? run(call, Command.of(command.spec(), part)) : failedFuture(failure));
+    }
+
+    private CompletableFuture<Reply> run(Call call, Command command, Topology topology) {
         List<Bytes> keys = command.keys();
         Map<Node, Part> byNode = new LinkedHashMap<>();
         Part[] partOfKey = new Part[keys.size()];
@@ -41,13 +52,14 @@ final class Split {
             partOfKey[i].add(command, i);
         }
         if (byNode.size() == 1) {
-            return call.send(topology.owner(keys.get(0)), command.request());
+            return call.send(topology, topology.owner(keys.get(0)), command.request());
         }
         List<Bytes> head = IntStream.range(0, command.positions()[0])
                 .mapToObj(command.request()::argument)
                 .toList();
         List<CompletableFuture<Reply>> sent = new ArrayList<>();
-        byNode.forEach((node, part) -> sent.add(call.send(node, Request.of(head, part.arguments, part.ids))));
+        byNode.forEach((node, part) ->
+                sent.add(send(call, command, topology, node, Request.of(head, part.arguments, part.ids))));
         return Gather.all(command, List.copyOf(byNode.keySet()), sent).thenApply(replies -> switch (command.name()) {
             case "MSET" -> replies.get(0);
             case "MGET" -> values(byNode.values(), partOfKey, replies);

@@ -11,7 +11,6 @@ import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Lua;
 import io.shardring.ring.OwnKeys;
-import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -43,15 +42,15 @@ final class Stage {
     private static final Lua EXPORT = new Lua("size", "deadline", "stage-export");
     private static final Lua RUN = new Lua("stage-run");
 
-    private final Ring ring;
+    private final Dispatch dispatch;
     private final Rules rules;
     private final long limit;
 
     /** A key's size in memory, and its value and expiry time if they were fetched. A missing key has size 0. */
     private record Source(Bytes key, long size, @Nullable Bytes payload, long deadline) {}
 
-    Stage(Ring ring, Rules rules, long limit) {
-        this.ring = ring;
+    Stage(Dispatch dispatch, Rules rules, long limit) {
+        this.dispatch = dispatch;
         this.rules = rules;
         this.limit = limit;
     }
@@ -62,7 +61,12 @@ final class Stage {
             rules.needsOneNode(command.name() + " has keys with no hash tag in common, and more than " + MAX_ARGUMENTS
                     + " arguments. Give the keys the same hash tag, or use fewer at a time.");
         }
-        Topology topology = ring.topology();
+        return dispatch.run(call, command, topology -> run(call, topology));
+    }
+
+    /** Nothing is written before the last step, so a change of the ring just starts it again. */
+    private CompletableFuture<Reply> run(Call call, Topology topology) {
+        Command command = call.command();
         Bytes first = command.keys().get(0);
         Node firstNode = topology.owner(first);
         List<Bytes> keys = command.keys().stream()
@@ -76,7 +80,7 @@ final class Stage {
                             .filter(source -> topology.owner(source.key) != node)
                             .toList();
                     if (remote.isEmpty()) {
-                        return call.send(node, command.request());
+                        return call.send(topology, node, command.request());
                     }
                     List<Bytes> wanted = remote.stream()
                             .filter(source -> source.payload == null && source.size > 0)
@@ -87,7 +91,7 @@ final class Stage {
                                 Map<Bytes, Source> copies = new LinkedHashMap<>();
                                 Stream.concat(remote.stream(), fetched.stream())
                                         .forEach(source -> copies.put(source.key, source));
-                                return call.send(node, script(command, copies.values()))
+                                return call.send(topology, node, script(command, copies.values()))
                                         .thenApply(reply -> retyped(command, reply));
                             });
                 });
@@ -98,7 +102,7 @@ final class Stage {
         List<CompletableFuture<List<Source>>> parts = new ArrayList<>();
         keys.stream()
                 .collect(Collectors.groupingBy(topology::owner, LinkedHashMap::new, Collectors.toList()))
-                .forEach((node, own) -> parts.add(call.send(node, EXPORT.call(own, upTo.applyAsLong(node)))
+                .forEach((node, own) -> parts.add(call.send(topology, node, EXPORT.call(own, upTo.applyAsLong(node)))
                         .thenApply(reply -> sources(own, reply))));
         return Futures.all(parts)
                 .thenApply(lists -> lists.stream().flatMap(List::stream).toList());

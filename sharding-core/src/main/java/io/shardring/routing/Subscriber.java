@@ -13,6 +13,7 @@ import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.OwnKeys;
 import io.shardring.ring.Ring;
+import io.shardring.ring.Topology;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -73,7 +74,9 @@ final class Subscriber {
             return completedFuture(confirm(name, Reply.NULL));
         }
         if (adding) {
-            connect();
+            requireOpen();
+            active.add(this);
+            follow(ring.topology());
         }
         return adding ? subscribe(name, changed, current) : unsubscribe(name, changed, current);
     }
@@ -150,14 +153,24 @@ final class Subscriber {
                 named.stream().map(topic -> Request.of(name, topic)).toList());
     }
 
-    private void connect() {
+    private void requireOpen() {
         if (closed) {
             throw new RedisException("The connection is closed. The command was not sent.");
         }
-        active.add(this);
-        for (Node node : ring.topology().nodes()) {
-            lines.computeIfAbsent(node, ignored -> node.subscriberLine(this::deliver, wasDown -> renew(node)));
+    }
+
+    /** Listens on this topology's nodes. Completes when those that are new to it have every subscription. */
+    CompletableFuture<?> follow(Topology topology) {
+        List<CompletableFuture<?>> added = new ArrayList<>();
+        for (Node node : topology.nodes()) {
+            if (!lines.containsKey(node)) {
+                Line line = node.subscriberLine(this::deliver, wasDown -> renew(node));
+                lines.put(node, line);
+                // The subscriptions are queued when the line connects, which is after the first of these.
+                added.add(line.call(Request.NOTHING).thenCompose(ignored -> line.call(Request.NOTHING)));
+            }
         }
+        return CompletableFuture.allOf(added.toArray(CompletableFuture[]::new));
     }
 
     private void renew(Node node) {
@@ -185,7 +198,15 @@ final class Subscriber {
     }
 
     void tick() {
-        lines.values().forEach(Line::tick);
+        for (Node node : List.copyOf(lines.keySet())) {
+            Line line = requireNonNull(lines.get(node));
+            // A node that has left the ring is closed a little later, so that its last messages still arrive.
+            if (node.line().isClosed()) {
+                lines.remove(node);
+                line.close("its node has left the ring");
+            }
+            line.tick();
+        }
     }
 
     void close() {

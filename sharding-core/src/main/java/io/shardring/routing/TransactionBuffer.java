@@ -88,7 +88,7 @@ final class TransactionBuffer {
         if (!receiver.mayWait()) {
             throw new CommandRefusedException(
                     "A node must be asked where the keys of " + command.name() + " are, and this"
-                            + " thread may not wait for that inside MULTI. Send the command once outside a transaction first.");
+                            + " thread may not wait for that inside MULTI. Run the transaction through the blocking API.");
         }
         return Futures.join(router.loop().submit(() -> router.learner().ask(command)));
     }

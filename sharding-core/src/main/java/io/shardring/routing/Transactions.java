@@ -4,14 +4,15 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
-import io.shardring.command.Kind;
+import io.shardring.command.Command;
 import io.shardring.node.Link;
 import io.shardring.node.Node;
-import io.shardring.resp.Bytes;
+import io.shardring.node.Rerouted;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
-import io.shardring.ring.Ring;
+import io.shardring.ring.Topology;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +21,22 @@ final class Transactions {
     private static final CompletableFuture<?> SENT = completedFuture(true);
     private static final Request UNWATCH = Request.of("UNWATCH");
 
-    private final Ring ring;
+    /** The replies to {@code MULTI} and to an {@code EXEC} whose watched keys have changed. */
+    private static final Reply CONFLICT = Reply.array(List.of(Reply.OK, Reply.NULL));
+
+    private final Dispatch dispatch;
+    private final Forward forward;
     private final Scripts scripts;
 
     /** It has failed if any {@code WATCH} since the last transaction did, and then {@code EXEC} fails too. */
     private @Nullable CompletableFuture<Watch> watch;
 
-    private record Watch(Node node, Link link) {}
+    /** Once its topology has ended, the keys may have been written elsewhere, which counts as a conflict. */
+    private record Watch(Topology topology, Node node, Link link) {}
 
-    Transactions(Ring ring, Scripts scripts) {
-        this.ring = ring;
+    Transactions(Dispatch dispatch, Forward forward, Scripts scripts) {
+        this.dispatch = dispatch;
+        this.forward = forward;
         this.scripts = scripts;
     }
 
@@ -38,11 +45,9 @@ final class Transactions {
     }
 
     CompletableFuture<?> start(Call call) {
-        List<Bytes> keys = call.command().keys();
-        Node node = keys.isEmpty() ? ring.topology().anyNode() : ring.topology().owner(keys.get(0));
         return switch (call.command().name()) {
-            case "WATCH" -> watch(call, node);
-            case "EXEC" -> exec(call, node);
+            case "WATCH" -> watch(call);
+            case "EXEC" -> exec(call);
             default -> {
                 unwatch();
                 yield call.finishWith(completedFuture(Reply.OK));
@@ -50,37 +55,66 @@ final class Transactions {
         };
     }
 
-    private CompletableFuture<?> watch(Call call, Node node) {
-        if (call.command().keys().isEmpty()) {
+    private CompletableFuture<?> watch(Call call) {
+        Command command = call.command();
+        if (command.keys().isEmpty()) {
             return call.finishWith(completedFuture(Reply.error("ERR wrong number of arguments for 'watch' command")));
         }
-        CompletableFuture<Watch> leased = watch == null
-                ? node.lease().thenApply(link -> new Watch(node, link))
-                : watch.thenCompose(held -> node.caughtUp().thenApply(ignored -> held));
-        CompletableFuture<Watch> watching = leased.thenCompose(held -> call.send(node, held.link, call.request())
-                .thenApply(Reply::orThrow)
-                .thenApply(ignored -> held)
-                .whenComplete((ignored, failure) -> closeIfFailed(held, failure)));
+        CompletableFuture<Watch> watching = watch == null
+                ? dispatch.run(call, command, topology -> firstWatch(call, topology))
+                : watch.thenCompose(held -> send(call, held)
+                        .thenApply(reply -> reply.map(Reply::orThrow))
+                        .whenComplete((ignored, failure) -> closeIfFailed(held, failure))
+                        .thenApply(ignored -> held));
         watch = watching;
         return call.finishWith(watching.thenApply(ignored -> Reply.OK));
     }
 
-    private CompletableFuture<?> exec(Call call, Node node) {
+    private static CompletableFuture<Watch> firstWatch(Call call, Topology topology) {
+        Node node = Forward.node(call.command(), topology);
+        return node.lease().thenCompose(link -> {
+            if (!topology.isCurrent()) {
+                node.leases().giveBack(link);
+                throw new Rerouted();
+            }
+            Watch held = new Watch(topology, node, link);
+            return call.send(node, link, call.request())
+                    .thenApply(Reply::orThrow)
+                    .thenApply(ignored -> held)
+                    .whenComplete((ignored, failure) -> closeIfFailed(held, failure));
+        });
+    }
+
+    /** Sends the call on the watching connection, after earlier commands. Gives nothing if the watch is out of date. */
+    private CompletableFuture<Optional<Reply>> send(Call call, Watch held) {
+        if (!held.topology.isCurrent()) {
+            return completedFuture(Optional.empty());
+        }
+        return dispatch.run(call, call.command(), topology -> {
+            Node node = Forward.node(call.command(), topology);
+            scripts.prepare(call.command(), node);
+            return node.caughtUp()
+                    .thenCompose(ignored -> held.topology.isCurrent()
+                            ? call.send(held.node, held.link, call.request()).thenApply(Optional::of)
+                            : completedFuture(Optional.empty()));
+        });
+    }
+
+    private CompletableFuture<?> exec(Call call) {
         CompletableFuture<Watch> watching = watch;
         watch = null;
-        call.command().members().stream()
-                .filter(member -> member.kind() == Kind.SCRIPT)
-                .forEach(script -> scripts.prepare(script, node));
         if (watching == null) {
-            call.forwardTo(node);
+            forward.start(call, call.command());
             return SENT;
         }
-        return call.finishWith(watching.thenCompose(held -> node.caughtUp()
-                .thenCompose(ignored -> call.send(node, held.link, call.request()))
-                .whenComplete((ignored, failure) -> {
-                    closeIfFailed(held, failure);
-                    node.leases().giveBack(held.link);
-                })));
+        return call.finishWith(watching.thenCompose(held -> send(call, held).whenComplete((reply, failure) -> {
+                    if (failure == null && reply.isPresent()) {
+                        held.node.leases().giveBack(held.link);
+                    } else {
+                        held.link.close("its transaction did not run");
+                    }
+                }))
+                .thenApply(reply -> reply.orElse(CONFLICT)));
     }
 
     private static void closeIfFailed(Watch held, @Nullable Throwable failure) {

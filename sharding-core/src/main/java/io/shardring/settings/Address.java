@@ -10,6 +10,11 @@ import java.util.Set;
 public record Address(String host, int port, boolean tls) {
     private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "::1");
 
+    /** Reads what {@link #url} gave. */
+    public static Address of(String url) {
+        return NodeUrl.parse("nodes", url, false).address();
+    }
+
     /** {@code host:port}, with an IPv6 address in brackets. It is the name of a node that was given none. */
     public String hostAndPort() {
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;

@@ -1,5 +1,7 @@
 package io.shardring.settings;
 
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +22,14 @@ public record NodeSettings(
 
     public static NodeSettings of(String url) {
         return new NodeSettings(url, null, 1, null, null);
+    }
+
+    /** Nodes by address. Each string may list several, separated by commas. */
+    public static List<NodeSettings> listOf(String... urls) {
+        return Arrays.stream(urls)
+                .flatMap(list -> Arrays.stream(list.split(",")))
+                .map(NodeSettings::of)
+                .toList();
     }
 
     public NodeSettings named(String newName) {

@@ -4,7 +4,6 @@ import io.lettuce.core.SslOptions;
 import io.shardring.error.ShardringException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +12,14 @@ import org.jspecify.annotations.Nullable;
 public final class ShardringSettings {
     public static final int MAX_NODES = 1024;
     public static final int MAX_POINTS = 10_000_000;
+    public static final int DEFAULT_VIRTUAL_NODES = 1000;
     private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
 
     private final List<NodeConfig> nodes;
+    private final Credentials credentials;
+    private final boolean ssl;
+    private final ExistingKeys existingKeys;
+    private final ReshardSettings reshard;
     private final int database;
     private final SslOptions sslOptions;
     private final Duration timeout;
@@ -34,8 +38,11 @@ public final class ShardringSettings {
         stagingLimit = atLeast("staging-limit", builder.stagingLimit, 1);
         timeout = positive("timeout", builder.timeout);
         connectTimeout = positive("connect-timeout", builder.connectTimeout);
-        nodes = new NodeList(Credentials.of(builder.username, builder.password), database, builder.ssl, virtualNodes)
-                .check(builder.nodes);
+        credentials = Credentials.of(builder.username, builder.password);
+        ssl = builder.ssl;
+        nodes = new NodeList(credentials, database, ssl, virtualNodes).check(builder.nodes);
+        existingKeys = builder.existingKeys;
+        reshard = builder.reshard;
         sslOptions = builder.sslOptions;
         crossTag = builder.crossTag;
         clientName = builder.clientName;
@@ -56,7 +63,13 @@ public final class ShardringSettings {
         return new Builder();
     }
 
-    private static long atLeast(String property, long value, int min) {
+    /** Checks the nodes of another layout for this ring. They have only the credentials that they name themselves. */
+    public List<NodeConfig> checkNodes(List<NodeSettings> others, int theirVirtualNodes) {
+        atLeast("placement.virtual-nodes", theirVirtualNodes, 1);
+        return new NodeList(Credentials.of(null, null), database, ssl, theirVirtualNodes).check(others);
+    }
+
+    static long atLeast(String property, long value, int min) {
         if (value < min) {
             throw new InvalidSettingsException(property, "The value is " + value + ".", "Use " + min + " or more.");
         }
@@ -72,6 +85,19 @@ public final class ShardringSettings {
 
     public List<NodeConfig> nodes() {
         return nodes;
+    }
+
+    /** For nodes that have none of their own. */
+    public Credentials credentials() {
+        return credentials;
+    }
+
+    public ExistingKeys existingKeys() {
+        return existingKeys;
+    }
+
+    public ReshardSettings reshard() {
+        return reshard;
     }
 
     public int database() {
@@ -124,7 +150,9 @@ public final class ShardringSettings {
         private SslOptions sslOptions = SslOptions.create();
         private Duration timeout = Duration.ofSeconds(5);
         private Duration connectTimeout = Duration.ofSeconds(2);
-        private int virtualNodes = 1000;
+        private int virtualNodes = DEFAULT_VIRTUAL_NODES;
+        private ExistingKeys existingKeys = ExistingKeys.VERIFY;
+        private ReshardSettings reshard = ReshardSettings.DEFAULTS;
         private int revision = 1;
         private CrossTag crossTag = CrossTag.REFUSE;
         private long stagingLimit = 64L << 20;
@@ -135,10 +163,7 @@ public final class ShardringSettings {
 
         /** Adds nodes by address. Each string may list several, separated by commas. */
         public Builder nodes(String... urls) {
-            Arrays.stream(urls)
-                    .flatMap(list -> Arrays.stream(list.split(",")))
-                    .map(NodeSettings::of)
-                    .forEach(nodes::add);
+            nodes.addAll(NodeSettings.listOf(urls));
             return this;
         }
 
@@ -196,7 +221,19 @@ public final class ShardringSettings {
             return this;
         }
 
-        /** The number of this layout. Default 1. */
+        /** Whether the first start checks the keys that are already on the nodes. Default {@code VERIFY}. */
+        public Builder existingKeys(ExistingKeys value) {
+            existingKeys = value;
+            return this;
+        }
+
+        /** How keys are moved. */
+        public Builder reshard(ReshardSettings value) {
+            reshard = value;
+            return this;
+        }
+
+        /** The number of this layout. Default 1. Raise it to move keys to a changed layout. */
         public Builder revision(int value) {
             revision = value;
             return this;

@@ -1,0 +1,37 @@
+package io.shardring.reshard;
+
+import io.shardring.settings.NodeSettings;
+import io.shardring.settings.ReshardOverrides;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A layout to move to.
+ *
+ * @param nodes all of them, old and new. One with no name keeps the name of the node at its address, if there is one.
+ * @param virtualNodes null keeps the current number
+ * @param revision above the ring's; null means the next
+ */
+public record ReshardRequest(
+        List<NodeSettings> nodes,
+        @Nullable Integer virtualNodes,
+        @Nullable Integer revision,
+        ReshardOverrides overrides) {
+
+    public ReshardRequest {
+        nodes = List.copyOf(nodes);
+    }
+
+    /** To these addresses. Each string may list several, separated by commas. */
+    public static ReshardRequest to(String... urls) {
+        return to(NodeSettings.listOf(urls));
+    }
+
+    public static ReshardRequest to(List<NodeSettings> nodes) {
+        return new ReshardRequest(nodes, null, null, ReshardOverrides.NONE);
+    }
+
+    public ReshardRequest with(ReshardOverrides newOverrides) {
+        return new ReshardRequest(nodes, virtualNodes, revision, newOverrides);
+    }
+}

@@ -1,0 +1,127 @@
+package io.shardring.reshard;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.shardring.error.ReshardRefusedException;
+import io.shardring.move.Progress;
+import io.shardring.node.Futures;
+import io.shardring.ring.Phase;
+import io.shardring.ring.Ring;
+import io.shardring.ring.RingRecord;
+import io.shardring.ring.Topology;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans, starts and steers a change of layout. Any instance may be asked, and all of them follow. The methods block, and
+ * throw {@link ReshardRefusedException} if they change nothing.
+ */
+public final class Resharding {
+    private static final Duration FENCE_WAIT = Duration.ofSeconds(6);
+
+    private final Ring ring;
+    private final Coordinator coordinator;
+    private final ReentrantLock preflight = new ReentrantLock();
+
+    /** Applications get one from {@code Shardring.resharding()}. */
+    public Resharding(Ring ring, Coordinator coordinator) {
+        this.ring = ring;
+        this.coordinator = coordinator;
+    }
+
+    /**
+     * Scans every node to see what the change would move, and runs the checks. It changes nothing, and sends no
+     * credentials to an address that the ring and its settings do not already have.
+     */
+    public ReshardPlan plan(ReshardRequest request) {
+        return alone(() -> new Preflight(ring, Target.of(ring, request), false).run());
+    }
+
+    /** Runs the checks and starts the move. Returns once keys are moving, which they then do in the background. */
+    public ReshardPlan reshard(ReshardRequest request) {
+        return alone(() -> {
+            Target target = Target.of(ring, request);
+            ReshardPlan plan = coordinator.begin(target);
+            awaitFence(target.record());
+            return plan;
+        });
+    }
+
+    /** Stops the background move on whichever instance does it. Calls still move the keys that they need. */
+    public void pause() {
+        new Control(ring, moving()).pause(true);
+        coordinator.wake();
+    }
+
+    public void resume() {
+        new Control(ring, moving()).pause(false);
+        coordinator.wake();
+    }
+
+    /** Moves the keys back to the layout that the current move started from. That layout gets the next revision. */
+    public void reverse() {
+        Topology topology = moving();
+        if (!topology.record().lost().isEmpty()) {
+            throw new ReshardRefusedException("This move cannot be reversed, because it removes the lost nodes "
+                    + topology.record().lost() + ".");
+        }
+        RingRecord reversed = topology.record().reversed();
+        long moved = ring.loop().await(() -> Progress.keysMoved(topology));
+        if (!coordinator.advance(topology, reversed)) {
+            throw new ReshardRefusedException(
+                    "The ring changed meanwhile, so nothing was reversed. Look at its state, and ask again.");
+        }
+        new Control(ring, ring.topology()).expect(moved);
+        coordinator.wake();
+        awaitFence(reversed);
+    }
+
+    /** Null when no change is under way or asked for. It waits at most the timeout. */
+    public @Nullable ReshardStatus status() {
+        return Futures.join(statusAsync());
+    }
+
+    /** As {@link #status}, without waiting. It never fails. */
+    public CompletableFuture<@Nullable ReshardStatus> statusAsync() {
+        Topology topology = ring.topology();
+        return topology.isStable() ? completedFuture(coordinator.pending()) : new Control(ring, topology).status();
+    }
+
+    private Topology moving() {
+        Topology topology = coordinator.latest();
+        if (topology.isStable()) {
+            throw new ReshardRefusedException("No keys are moving. To go back to an earlier layout, reshard to it.");
+        }
+        return topology;
+    }
+
+    /** A preflight reads every key, so requests must not pile up. */
+    private ReshardPlan alone(Supplier<ReshardPlan> work) {
+        if (!preflight.tryLock()) {
+            throw new ReshardRefusedException(
+                    "Another plan or reshard request is being checked. Ask again when it has been answered.");
+        }
+        try {
+            coordinator.latest();
+            return work.get();
+        } finally {
+            preflight.unlock();
+        }
+    }
+
+    private void awaitFence(RingRecord prepared) {
+        long giveUp = System.nanoTime() + FENCE_WAIT.toNanos();
+        while (prepared.phase() == Phase.PREPARE
+                && ring.topology().record().epoch() <= prepared.epoch()
+                && System.nanoTime() < giveUp) {
+            ring.loop().sleep(Duration.ofMillis(5));
+        }
+        if (ring.topology().record().revision() < prepared.revision()) {
+            throw new ReshardRefusedException("The reshard was cancelled before any key moved. "
+                    + new Control(ring, ring.topology()).cancellation());
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package io.shardring.reshard;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.shardring.node.Futures;
+import io.shardring.node.Node;
+import io.shardring.placement.Placement;
+import io.shardring.resp.Bytes;
+import io.shardring.resp.ErrorReply;
+import io.shardring.resp.Reply;
+import io.shardring.ring.Lua;
+import io.shardring.ring.Phase;
+import io.shardring.ring.Ring;
+import io.shardring.ring.Scan;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+
+/** Reads every key's name, and each moving key's size. Its memory does not grow with the keys. */
+final class Survey {
+    private static final Lua SIZES = new Lua("size", "survey");
+    private static final int PAGE = 2000;
+    private static final long BIG = 1 << 20;
+    private static final int MAX_BIG_KEYS = 20;
+
+    /** About the pace at which Redis dumps or restores a collection. */
+    private static final long BYTES_PER_MILLI = 150_000;
+
+    private final Ring ring;
+    private final Target target;
+    private final Placement placement;
+    private final List<String> names;
+    private final Map<List<String>, ReshardPlan.Move> moves = new HashMap<>();
+    private final List<ReshardPlan.BigKey> bigKeys = new ArrayList<>();
+    private final Map<String, Long> strays = new TreeMap<>();
+    private final Map<String, Long> straysInTheWay = new TreeMap<>();
+    private long keys;
+
+    Survey(Ring ring, Target target) {
+        this.ring = ring;
+        this.target = target;
+        placement = target.record().to().placement();
+        names = target.record().to().names();
+    }
+
+    long keys() {
+        return keys;
+    }
+
+    List<ReshardPlan.Move> moves() {
+        return moves.values().stream()
+                .sorted(Comparator.comparing(ReshardPlan.Move::from).thenComparing(ReshardPlan.Move::to))
+                .toList();
+    }
+
+    List<ReshardPlan.BigKey> bigKeys() {
+        return List.copyOf(bigKeys);
+    }
+
+    void scan(List<Node> nodes, Findings findings) {
+        if (target.record().phase() == Phase.STABLE) {
+            return;
+        }
+        List<CompletableFuture<Boolean>> walks =
+                ring.loop().awaitEach(nodes, node -> Scan.walk(node.line(), "*", PAGE, page -> visit(node, page)));
+        for (int i = 0; i < nodes.size(); i++) {
+            Throwable failure = Futures.failure(walks.get(i));
+            if (failure != null) {
+                findings.block(nodes.get(i) + " could not be scanned (" + failure.getMessage() + "). "
+                        + (failure instanceof ErrorReply ? Connections.GRANTS : "Try again."));
+            }
+        }
+        strays.forEach(
+                (node, count) -> findings.forceable(
+                        "Node \"" + node + "\" holds " + count + " keys that it does not own. Another"
+                                + " application may share the database, and its keys would be moved too. Remove them, or use force to leave these where they are."));
+        straysInTheWay.forEach((node, count) ->
+                findings.block("Node \"" + node + "\" holds " + count + " keys that it does not own now"
+                        + " and would own afterwards, so they would take the place of the real ones. Remove them."));
+        if (!bigKeys.isEmpty()) {
+            ReshardPlan.BigKey largest = bigKeys.get(0);
+            String pause = "Moving " + largest.key() + " (" + largest.bytes()
+                    + " bytes) will pause each of its two nodes for about " + largest.pauseMillis() + " ms.";
+            if (largest.bytes() > ring.settings().reshard().keySizeLimit()) {
+                findings.forceable(
+                        pause + " It is over reshard.key-size-limit. Split the key, raise the limit, or use force.");
+            } else {
+                findings.warn(pause);
+            }
+        }
+    }
+
+    private CompletableFuture<Boolean> visit(Node node, List<Bytes> page) {
+        List<Bytes> moving = new ArrayList<>();
+        keys += page.size();
+        for (Bytes key : page) {
+            boolean stays = destination(key).equals(node.name());
+            if (target.from().owner(key) != node) {
+                (stays ? straysInTheWay : strays).merge(node.name(), 1L, Long::sum);
+            } else if (!stays) {
+                moving.add(key);
+            }
+        }
+        if (moving.isEmpty()) {
+            return completedFuture(true);
+        }
+        return node.line().call(SIZES.call(moving)).thenApply(reply -> {
+            Iterator<Reply> sizes = reply.elements().iterator();
+            moving.forEach(key -> count(node, key, sizes.next().integer()));
+            return true;
+        });
+    }
+
+    private String destination(Bytes key) {
+        return names.get(placement.owner(key.data(), key.from(), key.to()));
+    }
+
+    private void count(Node node, Bytes key, long bytes) {
+        String to = destination(key);
+        moves.merge(
+                List.of(node.name(), to),
+                new ReshardPlan.Move(node.name(), to, 1, bytes),
+                (sum, one) -> new ReshardPlan.Move(sum.from(), sum.to(), sum.keys() + 1, sum.bytes() + bytes));
+        if (bytes > Math.min(BIG, ring.settings().reshard().keySizeLimit())) {
+            bigKeys.add(
+                    new ReshardPlan.BigKey(Bytes.maskIds(key.quoted()), node.name(), bytes, bytes / BYTES_PER_MILLI));
+            bigKeys.sort(Comparator.comparingLong(ReshardPlan.BigKey::bytes).reversed());
+            bigKeys.subList(Math.min(MAX_BIG_KEYS, bigKeys.size()), bigKeys.size())
+                    .clear();
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package io.shardring.reshard;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardring.error.ReshardRefusedException;
+import io.shardring.node.Node;
+import io.shardring.placement.Layout;
+import io.shardring.ring.Ring;
+import io.shardring.ring.RingRecord;
+import io.shardring.ring.Topology;
+import io.shardring.settings.Address;
+import io.shardring.settings.NodeConfig;
+import io.shardring.settings.ReshardOverrides;
+import io.shardring.settings.ShardringSettings;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A checked request, against the topology that it would change.
+ *
+ * @param record the one that would start the move
+ * @param nodes the new layout's, with the credentials that this instance would use
+ */
+record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardOverrides overrides) {
+
+    static Target of(Ring ring, ReshardRequest request) {
+        Topology topology = ring.topology();
+        RingRecord current = topology.record();
+        int virtualNodes =
+                requireNonNullElse(request.virtualNodes(), current.to().virtualNodes());
+        List<NodeConfig> given = ring.settings().checkNodes(request.nodes(), virtualNodes);
+        if (given.stream()
+                .anyMatch(node -> node.credentials().password() != null
+                        || node.credentials().username() != null)) {
+            throw new ReshardRefusedException(
+                    "A request cannot carry credentials, because the other instances would not get"
+                            + " them. Use the ring's own on the new node, or list it in the settings and raise revision.");
+        }
+        List<NodeConfig> nodes =
+                given.stream().map(node -> inRing(ring, topology, node)).toList();
+        if (nodes.stream().map(NodeConfig::name).distinct().count() < nodes.size()) {
+            throw new ReshardRefusedException("Two of the nodes would have one name. Name each of them.");
+        }
+        return of(
+                topology,
+                nodes,
+                virtualNodes,
+                requireNonNullElse(request.revision(), current.revision() + 1),
+                request.overrides());
+    }
+
+    /** A bare address stands for the node that is there, with its name, weight and TLS. */
+    private static NodeConfig inRing(Ring ring, Topology topology, NodeConfig given) {
+        String hostAndPort = given.address().hostAndPort();
+        Optional<Node> there = topology.nodes().stream()
+                .filter(node -> node.config().address().hostAndPort().equals(hostAndPort))
+                .findFirst();
+        if (there.isEmpty() || !given.name().equals(hostAndPort)) {
+            return ring.addresses().at(given.name(), given.weight(), given.address());
+        }
+        String name = there.get().name();
+        int weight = Math.max(1, topology.record().to().weight(name));
+        return ring.addresses()
+                .at(
+                        name,
+                        given.weight() == 1 && !name.equals(hostAndPort) ? weight : given.weight(),
+                        there.get().config().address());
+    }
+
+    /** What this instance's own settings ask for. */
+    static Target configured(Ring ring) {
+        ShardringSettings settings = ring.settings();
+        return of(
+                ring.topology(),
+                settings.nodes(),
+                settings.virtualNodes(),
+                settings.revision(),
+                settings.reshard().overrides());
+    }
+
+    private static Target of(
+            Topology topology, List<NodeConfig> nodes, int virtualNodes, int revision, ReshardOverrides overrides) {
+        RingRecord current = topology.record();
+        if (!topology.isStable()) {
+            throw new ReshardRefusedException(
+                    "Keys are still moving to revision " + current.revision() + ". Wait for that, or reverse it.");
+        }
+        if (revision <= current.revision()) {
+            throw new ReshardRefusedException("The ring is at revision " + current.revision()
+                    + ", and a reshard needs a higher one than that, not " + revision + ".");
+        }
+        Layout layout = RingRecord.layout(virtualNodes, nodes);
+        Set<String> lost = overrides.lost();
+        if (!current.from().names().containsAll(lost)
+                || lost.stream().anyMatch(layout.names()::contains)
+                || lost.containsAll(current.from().names())) {
+            throw new ReshardRefusedException("The lost nodes " + lost + " must be among "
+                    + current.from().names() + ", must not be all of them, and must not be in the new layout.");
+        }
+        Map<String, Address> addresses =
+                RingRecord.addresses(Stream.concat(topology.nodes().stream().map(Node::config), nodes.stream())
+                        .toList());
+        return new Target(
+                topology, current.changedTo(layout, revision, Map.copyOf(addresses), overrides), nodes, overrides);
+    }
+
+    /** The current nodes that are not given up. */
+    List<Node> sources() {
+        return from.nodes().stream()
+                .filter(node -> !overrides.lost().contains(node.name()))
+                .toList();
+    }
+}

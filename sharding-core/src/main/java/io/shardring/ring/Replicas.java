@@ -1,0 +1,47 @@
+package io.shardring.ring;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import io.lettuce.core.RedisException;
+import io.shardring.node.Node;
+import io.shardring.resp.Reply;
+import io.shardring.resp.Request;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Waits for a node's replicas, on a leased connection, because {@code WAIT} blocks. */
+public final class Replicas {
+    private static final Lua REPLICATE = new Lua("replicate");
+
+    private Replicas() {}
+
+    /** Redis waits for the writes of the connection that asks, so this first makes a write that leaves nothing. */
+    public static Request afterAllWrites(Request wait) {
+        return Request.sequence(List.of(REPLICATE.call(List.of()), wait));
+    }
+
+    /** The reply to the wait itself. */
+    public static Reply outcome(Reply both) {
+        both.elements().get(0).orThrow();
+        return both.elements().get(1);
+    }
+
+    /** Completes once so many replicas have all that the node has answered so far. Fails if they take too long. */
+    public static CompletableFuture<Boolean> await(Node node, long replicas, Duration timeout) {
+        if (replicas == 0) {
+            return completedFuture(true);
+        }
+        Request wait = afterAllWrites(Request.of("WAIT", replicas, Math.max(1, timeout.toMillis() / 4)));
+        return node.lease()
+                .thenCompose(link -> link.within(timeout, link.call(wait)).thenApply(both -> {
+                    node.leases().giveBack(link);
+                    long confirmed = outcome(both).integer();
+                    if (confirmed < replicas) {
+                        throw new RedisException("only " + confirmed + " of the " + replicas + " replicas of node \""
+                                + node.name() + "\" keep up");
+                    }
+                    return true;
+                }));
+    }
+}

@@ -1,0 +1,171 @@
+package io.shardring.ring;
+
+import io.shardring.placement.Layout;
+import io.shardring.settings.Address;
+import io.shardring.settings.NodeConfig;
+import io.shardring.settings.ReshardOverrides;
+import io.shardring.settings.ShardringSettings;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The running layout, as every node stores it. The highest epoch wins.
+ *
+ * @param ring a random name, which tells one ring from another
+ * @param epoch 0 until the record is in force
+ * @param fromRevision the revision that a cancelled move goes back to
+ * @param to equal to {@code from} while the ring is stable
+ * @param addresses by name, as written and with no credentials
+ * @param lost members of {@code from} that are gone for good
+ */
+public record RingRecord(
+        String ring,
+        long epoch,
+        Phase phase,
+        int revision,
+        int fromRevision,
+        Layout from,
+        Layout to,
+        Map<String, Address> addresses,
+        Set<String> lost,
+        Set<Flag> flags) {
+
+    /** A fact that holds beyond the layouts. */
+    public enum Flag {
+        /** Some instance cannot name its connections, so a fence would miss it. */
+        OFFLINE_ONLY,
+        /** This move has no fence, because the operator has stopped the other instances. */
+        OFFLINE,
+        /** This move takes back another, so it cannot be cancelled. */
+        REVERSAL
+    }
+
+    /** What the settings describe, before it is recorded. */
+    public static RingRecord proposal(ShardringSettings settings) {
+        Layout layout = layout(settings.virtualNodes(), settings.nodes());
+        return new RingRecord(
+                UUID.randomUUID().toString(),
+                0,
+                Phase.STABLE,
+                settings.revision(),
+                settings.revision(),
+                layout,
+                layout,
+                addresses(settings.nodes()),
+                Set.of(),
+                Set.of());
+    }
+
+    public static Layout layout(int virtualNodes, List<NodeConfig> nodes) {
+        return new Layout(
+                virtualNodes,
+                nodes.stream()
+                        .map(node -> new Layout.Member(node.name(), node.weight()))
+                        .toList());
+    }
+
+    public static Map<String, Address> addresses(Collection<NodeConfig> nodes) {
+        return nodes.stream()
+                .collect(Collectors.toMap(NodeConfig::name, NodeConfig::address, (first, second) -> second));
+    }
+
+    /** Members of either layout, in name order. */
+    public List<String> names() {
+        return Stream.of(from, to)
+                .flatMap(layout -> layout.names().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    public boolean has(Flag flag) {
+        return flags.contains(flag);
+    }
+
+    /** The node on which this record's successor is decided: the first of {@code from} that is not lost. */
+    public String anchor(RingRecord successor) {
+        return from.names().stream()
+                .filter(name -> !lost.contains(name) && !successor.lost.contains(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    RingRecord inForce() {
+        return stable(from, revision, addresses, flags);
+    }
+
+    RingRecord markedOfflineOnly() {
+        return stable(from, revision, addresses, Set.of(Flag.OFFLINE_ONLY));
+    }
+
+    /** The start of a move, or just a new revision if the layout stays. Only an offline move clears the offline mark. */
+    public RingRecord changedTo(Layout target, int newRevision, Map<String, Address> all, ReshardOverrides overrides) {
+        Set<Flag> kept = overrides.offline() ? Set.of(Flag.OFFLINE) : flags;
+        return target.equals(from)
+                ? stable(from, newRevision, all, kept)
+                : new RingRecord(
+                        ring,
+                        epoch + 1,
+                        Phase.PREPARE,
+                        newRevision,
+                        revision,
+                        from,
+                        target,
+                        all,
+                        overrides.lost(),
+                        kept);
+    }
+
+    public RingRecord moving() {
+        return new RingRecord(ring, epoch + 1, Phase.MOVING, revision, fromRevision, from, to, addresses, lost, flags);
+    }
+
+    public RingRecord finished() {
+        return stable(to, revision, addresses, flags);
+    }
+
+    public RingRecord cancelled() {
+        return stable(from, fromRevision, addresses, flags);
+    }
+
+    /** Its epoch outranks any forward record that the anchor may have lost. */
+    public RingRecord reversed() {
+        Set<Flag> reversal = EnumSet.of(Flag.REVERSAL);
+        reversal.addAll(flags);
+        return new RingRecord(
+                ring,
+                epoch + 3,
+                Phase.PREPARE,
+                revision + 1,
+                revision,
+                to,
+                from,
+                addresses,
+                lost,
+                Set.copyOf(reversal));
+    }
+
+    private RingRecord stable(Layout layout, int newRevision, Map<String, Address> known, Set<Flag> given) {
+        Map<String, Address> members = new HashMap<>(known);
+        members.keySet().retainAll(Set.copyOf(layout.names()));
+        Set<Flag> lasting = given.contains(Flag.OFFLINE_ONLY) ? Set.of(Flag.OFFLINE_ONLY) : Set.of();
+        return new RingRecord(
+                ring,
+                epoch + 1,
+                Phase.STABLE,
+                newRevision,
+                newRevision,
+                layout,
+                layout,
+                Map.copyOf(members),
+                Set.of(),
+                lasting);
+    }
+}
