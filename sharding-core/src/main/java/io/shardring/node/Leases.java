@@ -35,7 +35,7 @@ public final class Leases {
     }
 
     /** A connection for the caller alone, who then gives it back or closes it. */
-    public CompletableFuture<Link> take() {
+    CompletableFuture<Link> take() {
         Link link = idle.pollFirst();
         fewestIdle = Math.min(fewestIdle, idle.size());
         if (link != null) {

@@ -114,6 +114,11 @@ public final class Line implements Caller {
         return connections;
     }
 
+    /** Whether the connection with this number is still open. */
+    public boolean isStill(long connection) {
+        return connections == connection && link != null && link.isOpen();
+    }
+
     /** Closes the connection, so that a new one is made. */
     public void drop(String reason) {
         if (link != null) {

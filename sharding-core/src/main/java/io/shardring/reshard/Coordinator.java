@@ -195,7 +195,7 @@ public final class Coordinator implements Ring.Listener {
         }
         loop.awaitEach(
                 ring.topology().nodes().stream().filter(Node::isUp).toList(),
-                node -> ring.keeper().reconcile(node, node.line()));
+                node -> ring.keeper().reconcile(node));
         return ring.topology();
     }
 
@@ -226,7 +226,7 @@ public final class Coordinator implements Ring.Listener {
         RecordStore.Written written =
                 loop.await(() -> ring.store().replace(anchor.line(), anchor.name(), topology.record(), next));
         if (!written.done()) {
-            loop.await(() -> ring.keeper().reconcile(anchor, anchor.line()));
+            loop.awaitEach(List.of(anchor), ring.keeper()::reconcile);
             return false;
         }
         loop.awaitEach(

@@ -3,12 +3,14 @@ package io.shardring.reshard;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.shardring.node.Caller;
+import io.shardring.node.Futures;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Client;
 import io.shardring.ring.ConnectionName;
+import io.shardring.ring.Replicas;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.Topology;
@@ -21,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Makes sure that no instance can still use a moving key's old place. It waits until every connection of the ring has
@@ -60,19 +63,20 @@ final class Fence {
         while (ring.names().current().epoch() < epoch) {
             loop.sleep(Duration.ofMillis(1));
         }
-        List<Long> connections;
-        do {
-            loop.awaitAll(topology.nodes(), Node::caughtUp);
-            connections = connections();
-            loop.awaitAll(topology.nodes(), this::raise);
-            if (!connections.equals(connections()) && System.nanoTime() > deadline) {
+        while (!raiseOnUnbrokenConnections()) {
+            if (System.nanoTime() > deadline) {
                 throw new Failed("Connections to the nodes keep breaking.");
             }
-        } while (!connections.equals(connections()));
+        }
     }
 
-    private List<Long> connections() {
-        return topology.nodes().stream().map(node -> node.line().connections()).toList();
+    private boolean raiseOnUnbrokenConnections() {
+        List<Node> nodes = topology.nodes();
+        List<Long> connections = loop.awaitAll(
+                nodes, node -> node.caughtUp().thenApply(ignored -> node.line().connections()));
+        loop.awaitAll(nodes, this::raise);
+        return loop.await(() -> completedFuture(IntStream.range(0, nodes.size())
+                .allMatch(i -> nodes.get(i).line().isStill(connections.get(i)))));
     }
 
     /** The node may lose its record during the first wait, and a connection then read an old one. Hence the second. */
@@ -92,7 +96,15 @@ final class Fence {
                         throw new Failed(node + " does not keep the ring's record.");
                     }
                     return true;
-                });
+                })
+                .thenCompose(ignored -> ring.store().raise(caller, node.name(), topology.record()))
+                // After a failover, a replica with the old record would let a fenced instance back in.
+                .thenCompose(written -> Replicas.await(
+                                node, written.replicas(), ring.settings().timeout())
+                        .exceptionally(failure -> {
+                            throw new Failed(node + " cannot pass the ring's record on: "
+                                    + Futures.cause(failure).getMessage() + ".");
+                        }));
     }
 
     private CompletableFuture<Boolean> drain(Node node, Caller caller) {

@@ -9,6 +9,7 @@ import io.shardring.ring.Phase;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.Topology;
+import io.shardring.ring.Yaml;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
@@ -61,8 +62,8 @@ public final class Resharding {
         coordinator.wake();
     }
 
-    /** Moves the keys back to the layout that the current move started from. That layout gets the next revision. */
-    public void reverse() {
+    /** Moves the keys back to the layout that the current move started from. That layout gets the next revision, and its settings are returned as YAML. */
+    public String reverse() {
         Topology topology = moving();
         if (!topology.record().lost().isEmpty()) {
             throw new ReshardRefusedException("This move cannot be reversed, because it removes the lost nodes "
@@ -77,6 +78,7 @@ public final class Resharding {
         new Control(ring, ring.topology()).expect(moved);
         coordinator.wake();
         awaitFence(reversed);
+        return Yaml.of(reversed);
     }
 
     /** Null when no change is under way or asked for. It waits at most the timeout. */

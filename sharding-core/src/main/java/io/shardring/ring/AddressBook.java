@@ -4,7 +4,6 @@ import io.lettuce.core.SslVerifyMode;
 import io.shardring.settings.Address;
 import io.shardring.settings.NodeConfig;
 import io.shardring.settings.ShardringSettings;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -18,7 +17,7 @@ import java.util.stream.Collectors;
  */
 public final class AddressBook {
     private final ShardringSettings settings;
-    private final Map<String, NodeConfig> configured = new HashMap<>();
+    private final Map<String, NodeConfig> configured = new ConcurrentHashMap<>();
     private final Set<String> departed = ConcurrentHashMap.newKeySet();
     private volatile boolean trusted;
 
@@ -34,6 +33,11 @@ public final class AddressBook {
     /** Notes that a server was found at the address that is recorded for it. */
     void trust() {
         trusted = true;
+    }
+
+    /** Dials a configured server under another name. */
+    void standIn(String name, NodeConfig server) {
+        configured.put(name, at(name, server.weight(), server.address()));
     }
 
     /** Notes that a node has left the ring. If its name comes back, it may be on another server. */

@@ -123,6 +123,10 @@ public final class Joiner {
     }
 
     private RingRecord checked(RingRecord record, List<Contact> contacts) {
+        if (settings.anyName() && settings.nodes().size() == 1 && record.names().size() == 1) {
+            ring.addresses().standIn(record.names().get(0), settings.nodes().get(0));
+            return record;
+        }
         for (Contact contact : contacts) {
             Address recorded = record.addresses().get(contact.node.name());
             String own = contact.stored

@@ -85,6 +85,11 @@ public final class Keeper implements Node.Connector {
                 .whenComplete((link, failure) -> identity.report(node, failure));
     }
 
+    /** On the shared connection. A write is dropped if its epoch ends first, so an old record is never put back. */
+    public CompletableFuture<Boolean> reconcile(Node node) {
+        return reconcile(node, request -> ring.topology().send(node, request));
+    }
+
     /** Adopts the node's record, raises it or repairs it. */
     public CompletableFuture<Boolean> reconcile(Node node, Caller caller) {
         return ring.store().read(caller).thenCompose(found -> {
@@ -199,8 +204,7 @@ public final class Keeper implements Node.Connector {
         }
         ring.store()
                 .readStamp(node.line())
-                .thenCompose(stamp ->
-                        stamp.equals(ring.topology().stamp()) ? completedFuture(true) : reconcile(node, node.line()))
+                .thenCompose(stamp -> stamp.equals(ring.topology().stamp()) ? completedFuture(true) : reconcile(node))
                 .whenComplete((ignored, failure) -> {
                     polling.remove(node);
                     if (failure != null && Futures.cause(failure) instanceof InvalidSettingsException wrong) {

@@ -3,6 +3,7 @@ package io.shardring.ring;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lettuce.core.RedisException;
+import io.shardring.error.NodeUnavailableException;
 import io.shardring.node.Node;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
@@ -33,10 +34,15 @@ public final class Replicas {
             return completedFuture(true);
         }
         Request wait = afterAllWrites(Request.of("WAIT", replicas, Math.max(1, timeout.toMillis() / 4)));
+        long connection = node.line().connections();
         return node.lease()
                 .thenCompose(link -> link.within(timeout, link.call(wait)).thenApply(both -> {
                     node.leases().giveBack(link);
                     long confirmed = outcome(both).integer();
+                    if (!node.line().isStill(connection)) {
+                        // After a failover, the server that answered may never have had the write.
+                        throw new NodeUnavailableException(node.name(), "its connection broke", false, null);
+                    }
                     if (confirmed < replicas) {
                         throw new RedisException("only " + confirmed + " of the " + replicas + " replicas of node \""
                                 + node.name() + "\" keep up");

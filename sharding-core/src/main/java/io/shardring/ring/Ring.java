@@ -12,6 +12,7 @@ import io.shardring.node.Loop;
 import io.shardring.node.Node;
 import io.shardring.node.Probe;
 import io.shardring.node.Rerouted;
+import io.shardring.settings.Address;
 import io.shardring.settings.NodeConfig;
 import io.shardring.settings.ShardringSettings;
 import java.time.Duration;
@@ -176,6 +177,9 @@ public final class Ring {
                         && node.config().address().equals(record.addresses().get(node.name())))) {
             addresses.trust();
         }
+        before.nodes().stream()
+                .filter(node -> isReplaced(node, before.record(), record))
+                .forEach(node -> addresses.departed(node.name()));
         List<Exchange> recalled = before.nodes().stream()
                 .flatMap(node -> node.line().recall().stream())
                 .toList();
@@ -187,6 +191,15 @@ public final class Ring {
                 "The ring is " + record.phase() + " at revision " + record.revision() + ", epoch " + record.epoch()
                         + ", with nodes " + record.to().names() + ".");
         announce(recalled);
+    }
+
+    /** In epochs that this instance missed, a name can have left the ring and come back on another server. */
+    private static boolean isReplaced(Node node, RingRecord before, RingRecord record) {
+        Address now = record.addresses().get(node.name());
+        return record.epoch() > before.epoch() + 1
+                && now != null
+                && !now.equals(before.addresses().get(node.name()))
+                && !now.equals(node.config().address());
     }
 
     private void announce(List<Exchange> recalled) {
@@ -223,7 +236,8 @@ public final class Ring {
         for (String name : record.names()) {
             boolean stays = before != null
                     && before.byName().containsKey(name)
-                    && !before.record().lost().contains(name);
+                    && !before.record().lost().contains(name)
+                    && !isReplaced(before.node(name), before.record(), record);
             nodes.put(name, before != null && stays ? before.node(name) : newNode(record, name));
         }
         return new Topology(record, nodes, before == null && joined ? topology : before);

@@ -2,6 +2,7 @@ package io.shardring.routing;
 
 import io.shardring.node.Futures;
 import io.shardring.node.Node;
+import io.shardring.node.Probe;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.OwnKeys;
@@ -123,7 +124,10 @@ final class Broadcast {
     /** The shared connection may be the one that is busy with the script. Only the busy node says OK. */
     private CompletableFuture<Reply> kill(Call call) {
         List<CompletableFuture<Reply>> parts = ring.topology().nodes().stream()
-                .map(node -> node.leases().take().thenCompose(link -> blocking.block(call, node, link, call.request())))
+                .map(node -> {
+                    Probe probe = ring.probe(node.config());
+                    return probe.call(call.request()).whenComplete((ignored, failure) -> probe.close());
+                })
                 .toList();
         return Futures.all(parts)
                 .thenApply(replies -> replies.stream()

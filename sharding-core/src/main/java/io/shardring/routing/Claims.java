@@ -15,6 +15,15 @@ record Claims(List<Object> reads, List<Object> writes) {
      * for nobody else's. A caller is a thread, and also a connection that is not shared.
      */
     static Claims of(Call call, Command command) {
+        return of(call, command, command.spec().readOnly());
+    }
+
+    /** As if the call wrote its keys, so that even two reads of one key keep their order. */
+    static Claims exclusive(Call call, Command command) {
+        return of(call, command, false);
+    }
+
+    private static Claims of(Call call, Command command, boolean readOnly) {
         Claims claims = new Claims(new ArrayList<>(), new ArrayList<>());
         boolean anyKey = command.kind() == Kind.BROADCAST || command.kind() == Kind.UNKNOWN;
         List<Object> callers = anyKey ? claims.writes : claims.reads;
@@ -26,7 +35,7 @@ record Claims(List<Object> reads, List<Object> writes) {
         // Tags stand for keys, because a script or a SORT can reach any key with its tag.
         List<Bytes> keys = command.keys();
         for (int i = 0; i < keys.size(); i++) {
-            boolean written = !command.spec().readOnly() && (i == 0 || command.kind() != Kind.STAGE);
+            boolean written = !readOnly && (i == 0 || command.kind() != Kind.STAGE);
             (written ? claims.writes : claims.reads).add(HashTag.of(keys.get(i)));
         }
         if (command.kind() == Kind.PUBLISH && command.request().size() > 1) {

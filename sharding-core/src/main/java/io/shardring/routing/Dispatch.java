@@ -114,7 +114,7 @@ final class Dispatch implements Ring.Listener {
             }
             waiting.add(this);
             ordering.enter(
-                    Claims.of(call, command),
+                    Claims.exclusive(call, command),
                     () -> ready(topology).whenComplete((ignored, failure) -> {
                         // After a change of epoch this entry is waiting anew.
                         if (topology.isCurrent() && waiting.remove(this)) {

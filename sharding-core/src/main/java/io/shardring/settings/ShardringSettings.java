@@ -18,6 +18,7 @@ public final class ShardringSettings {
     private final List<NodeConfig> nodes;
     private final Credentials credentials;
     private final boolean ssl;
+    private final boolean anyName;
     private final ExistingKeys existingKeys;
     private final ReshardSettings reshard;
     private final int database;
@@ -40,6 +41,7 @@ public final class ShardringSettings {
         connectTimeout = positive("connect-timeout", builder.connectTimeout);
         credentials = Credentials.of(builder.username, builder.password);
         ssl = builder.ssl;
+        anyName = builder.anyName;
         nodes = new NodeList(credentials, database, ssl, virtualNodes).check(builder.nodes);
         existingKeys = builder.existingKeys;
         reshard = builder.reshard;
@@ -90,6 +92,10 @@ public final class ShardringSettings {
     /** For nodes that have none of their own. */
     public Credentials credentials() {
         return credentials;
+    }
+
+    public boolean anyName() {
+        return anyName;
     }
 
     public ExistingKeys existingKeys() {
@@ -147,6 +153,7 @@ public final class ShardringSettings {
         private @Nullable String password;
         private int database;
         private boolean ssl;
+        private boolean anyName;
         private SslOptions sslOptions = SslOptions.create();
         private Duration timeout = Duration.ofSeconds(5);
         private Duration connectTimeout = Duration.ofSeconds(2);
@@ -224,6 +231,12 @@ public final class ShardringSettings {
         /** Whether the first start checks the keys that are already on the nodes. Default {@code VERIFY}. */
         public Builder existingKeys(ExistingKeys value) {
             existingKeys = value;
+            return this;
+        }
+
+        /** Lets a ring of one node take up a one-node record under whatever name that has, as a test container needs. */
+        public Builder anyName(boolean value) {
+            anyName = value;
             return this;
         }
 

@@ -2,7 +2,7 @@
 local held = redis.call('HMGET', KEYS[1], 'record', 'stamp', 'address')
 local allowed = held[1] == ARGV[1]
 if ARGV[1] == '' then allowed = not held[2] or tonumber(string.match(held[2], '%d+')) < tonumber(ARGV[2]) end
-if not allowed then return {0, 0} end
+if not allowed then return {0, replicas()} end
 -- A node that leaves the ring keeps the address that it had.
 local address = ARGV[6] ~= '' and ARGV[6] or held[3] or ''
 -- Deleting first lets the script go on writing on a full node. It is a key that never exists, so that the record
