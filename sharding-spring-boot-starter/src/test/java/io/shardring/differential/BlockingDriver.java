@@ -33,12 +33,16 @@ record BlockingDriver(RedisConnection connection, boolean typed) implements Diff
     List<Object> pipeline(List<Action> actions) {
         byte[] marker = "end of action".getBytes(UTF_8);
         connection.openPipeline();
-        for (Action action : actions) {
-            send(action);
-            // Spring leaves status replies out of the results.
-            connection.echo(marker);
-        }
-        Object results = outcome(connection::closePipeline);
+        Object sent = outcome(() -> {
+            for (Action action : actions) {
+                send(action);
+                // Spring leaves status replies out of the results.
+                connection.echo(marker);
+            }
+            return actions;
+        });
+        Object closed = outcome(connection::closePipeline);
+        Object results = sent instanceof RuntimeException ? sent : closed;
         if (results instanceof RuntimeException) {
             return Collections.nCopies(actions.size(), results);
         }
