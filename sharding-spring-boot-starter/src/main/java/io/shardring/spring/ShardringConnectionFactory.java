@@ -72,7 +72,11 @@ public class ShardringConnectionFactory extends LettuceConnectionFactory {
         return requireNonNull(ring);
     }
 
-    /** Opens the ring. The superclass closes it, by shutting this client down. */
+    /**
+     * Opens the ring. The superclass closes it, by shutting this client down.
+     *
+     * @throws io.shardring.settings.InvalidSettingsException if the settings would hide keys that are on the nodes
+     */
     @Override
     protected AbstractRedisClient createClient() {
         Shardring opened = Shardring.create(settings);

@@ -11,8 +11,8 @@ import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.Status;
 
 /**
- * Reports each node. The ring is down when any node is, because that node's keys cannot be served. A check blocks for
- * at most the ring's timeout.
+ * Reports each node. The ring is down when any node is, because that node's keys cannot be served, and when it serves
+ * no command at all. A check blocks for at most the ring's timeout.
  */
 final class RingHealthIndicator extends AbstractHealthIndicator {
     private final ShardringConnectionFactory factory;
@@ -24,17 +24,22 @@ final class RingHealthIndicator extends AbstractHealthIndicator {
 
     @Override
     protected void doHealthCheck(Health.Builder health) {
-        List<NodeStatus> nodes = factory.getShardring().status().nodes();
+        RingStatus ring = factory.getShardring().status();
+        List<NodeStatus> nodes = ring.nodes();
         Map<String, Object> details = new LinkedHashMap<>();
         nodes.forEach(node -> details.put(node.name(), describe(node)));
         List<NodeStatus> down = nodes.stream()
                 .filter(node -> node.status() != RingStatus.Status.UP)
                 .toList();
-        health.status(down.isEmpty() ? Status.UP : Status.DOWN)
-                .withDetail(
-                        "unavailableShare",
-                        down.stream().mapToDouble(NodeStatus::share).sum())
-                .withDetail("nodes", details);
+        if (ring.problem() != null) {
+            health.down().withDetail("problem", ring.problem()).withDetail("unavailableShare", 1.0);
+        } else {
+            health.status(down.isEmpty() ? Status.UP : Status.DOWN)
+                    .withDetail(
+                            "unavailableShare",
+                            down.stream().mapToDouble(NodeStatus::share).sum());
+        }
+        health.withDetail("nodes", details);
     }
 
     private static Map<String, String> describe(NodeStatus node) {

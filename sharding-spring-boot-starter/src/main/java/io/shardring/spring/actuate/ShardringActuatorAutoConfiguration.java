@@ -4,13 +4,20 @@ import io.shardring.spring.ShardringConnectionFactory;
 import io.shardring.spring.autoconfigure.ShardringAutoConfiguration;
 import java.util.Map;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnSingleCandidate;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.availability.ApplicationAvailability;
+import org.springframework.boot.availability.ApplicationAvailabilityBean;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.data.redis.autoconfigure.health.DataRedisHealthContributorAutoConfiguration;
 import org.springframework.boot.data.redis.autoconfigure.health.DataRedisReactiveHealthContributorAutoConfiguration;
 import org.springframework.boot.data.redis.health.DataRedisHealthIndicator;
@@ -18,12 +25,16 @@ import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEn
 import org.springframework.boot.health.contributor.CompositeHealthContributor;
 import org.springframework.boot.health.contributor.HealthContributor;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 import org.springframework.data.redis.connection.RedisConnectionFactory;
+import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdvice;
 
-/** Adds the endpoint, the health check and the masking of passwords. Exposing the endpoint is left to the user. */
+/** Adds the endpoint, health, readiness and the masking of passwords. Exposing the endpoint is left to the user. */
 @AutoConfiguration(
         after = ShardringAutoConfiguration.class,
         before = {
+            ApplicationAvailabilityAutoConfiguration.class,
             DataRedisHealthContributorAutoConfiguration.class,
             DataRedisReactiveHealthContributorAutoConfiguration.class
         })
@@ -39,8 +50,21 @@ public final class ShardringActuatorAutoConfiguration {
     @Bean
     @ConditionalOnSingleCandidate(ShardringConnectionFactory.class)
     @ConditionalOnAvailableEndpoint
-    ShardringEndpoint shardringEndpoint(ShardringConnectionFactory factory) {
-        return new ShardringEndpoint(factory);
+    ShardringEndpoint shardringEndpoint(ShardringConnectionFactory factory, Environment environment) {
+        // Read by name, because an application that declares the factory itself has no properties bean.
+        return new ShardringEndpoint(
+                factory,
+                Binder.get(environment)
+                        .bind(ShardringEndpoint.ADMIN, Boolean.class)
+                        .orElse(false));
+    }
+
+    /** Takes the place of Boot's bean, and so has its name and type. */
+    @Bean
+    @ConditionalOnBean(ShardringConnectionFactory.class)
+    @ConditionalOnMissingBean(ApplicationAvailability.class)
+    ApplicationAvailabilityBean applicationAvailability(ObjectProvider<ShardringConnectionFactory> factories) {
+        return new RingAvailability(factories);
     }
 
     /** This name makes Boot's check back off for every factory, so a second, plain Redis is covered here too. */
@@ -59,5 +83,28 @@ public final class ShardringActuatorAutoConfiguration {
         return factory instanceof ShardringConnectionFactory ring
                 ? new RingHealthIndicator(ring)
                 : new DataRedisHealthIndicator(factory);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+    @ConditionalOnClass(RequestBodyAdvice.class)
+    @ConditionalOnAvailableEndpoint(ShardringEndpoint.class)
+    @ConditionalOnSingleCandidate(ShardringConnectionFactory.class)
+    static class Mvc {
+        @Bean
+        MvcWholeBody shardringWholeBody(ObjectProvider<PathMappedEndpoints> endpoints) {
+            return new MvcWholeBody(new WholeBody(endpoints));
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
+    @ConditionalOnAvailableEndpoint(ShardringEndpoint.class)
+    @ConditionalOnSingleCandidate(ShardringConnectionFactory.class)
+    static class WebFlux {
+        @Bean
+        WebFluxWholeBody shardringWholeBody(ObjectProvider<PathMappedEndpoints> endpoints) {
+            return new WebFluxWholeBody(new WholeBody(endpoints));
+        }
     }
 }

@@ -2,9 +2,12 @@ package io.shardring.spring.autoconfigure;
 
 import io.shardring.settings.InvalidSettingsException;
 import io.shardring.settings.NodeSettings;
+import io.shardring.settings.ReshardOverrides;
+import io.shardring.settings.ReshardSettings;
 import io.shardring.settings.ShardringSettings;
 import io.shardring.spring.ShardringConnectionFactory;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -31,24 +34,35 @@ final class FactoryAssembler {
     }
 
     ShardringConnectionFactory assemble(@Nullable ServiceConnection service) {
-        if (service != null) {
-            service.applyTo(settings);
-        } else {
-            applyNodes();
-            applyTls();
-        }
         first(own.timeout(), boot::timeout).ifPresent(settings::timeout);
         first(own.connectTimeout(), boot::connectTimeout).ifPresent(settings::connectTimeout);
         first(own.clientName(), boot::clientName).ifPresent(settings::clientName);
-        settings.virtualNodes(own.placement().virtualNodes())
-                .revision(own.revision())
-                .crossTag(own.crossTag())
-                .stagingLimit(own.stagingLimit().toBytes());
+        settings.crossTag(own.crossTag()).stagingLimit(own.stagingLimit().toBytes());
         try {
+            if (service != null) {
+                service.applyTo(settings);
+            } else {
+                applyNodes();
+                applyTls();
+                applyLayout();
+            }
             return new ShardringConnectionFactory(settings);
         } catch (InvalidSettingsException e) {
             throw SetupException.invalid(boot.sourceOf(e.property()), e.problem(), e.cure());
         }
+    }
+
+    /** Not for a service connection: these describe the listed nodes, and a container can outlive a change of them. */
+    private void applyLayout() {
+        ShardringProperties.Reshard reshard = own.reshard();
+        settings.virtualNodes(own.placement().virtualNodes())
+                .revision(own.revision())
+                .existingKeys(own.existingKeys())
+                .reshard(new ReshardSettings(
+                        reshard.keysPerSecond(),
+                        reshard.keySizeLimit().toBytes(),
+                        reshard.settleTags(),
+                        new ReshardOverrides(reshard.force(), reshard.offline(), Set.copyOf(reshard.lost()))));
     }
 
     private void applyNodes() {

@@ -20,6 +20,7 @@ import org.springframework.core.env.Environment;
  */
 final class PropertyNameCheck implements BeanFactoryPostProcessor {
     private static final String NODE = "nodes.0";
+    private static final String LOST_NODE = "reshard.lost.0";
     private static final List<String> RING_SETTINGS =
             paths(ShardringProperties.class).toList();
     private static final List<String> NODE_SETTINGS =
@@ -61,6 +62,7 @@ final class PropertyNameCheck implements BeanFactoryPostProcessor {
     private boolean isKnown(Name name) {
         return RING_SETTINGS.stream().anyMatch(name::means)
                 || name.means(NODE)
+                || name.means(LOST_NODE)
                 || NODE_SETTINGS.stream().anyMatch(setting -> name.means(NODE + "." + setting))
                 || isEmptyGroup(name)
                 || (name.variable() && SERVICE_LINK.matcher(name.path()).matches());

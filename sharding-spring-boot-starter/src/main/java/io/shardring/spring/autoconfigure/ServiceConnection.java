@@ -50,6 +50,8 @@ final class ServiceConnection {
         String address =
                 (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + server.getPort();
         settings.node(NodeSettings.of(address).named(NODE_NAME))
+                // Its volume may hold the record of a run that listed this server in the nodes.
+                .anyName(true)
                 .username(details.getUsername())
                 .password(details.getPassword())
                 .database(server.getDatabase());

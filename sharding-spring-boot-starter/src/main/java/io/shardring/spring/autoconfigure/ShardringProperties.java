@@ -1,6 +1,7 @@
 package io.shardring.spring.autoconfigure;
 
 import io.shardring.settings.CrossTag;
+import io.shardring.settings.ExistingKeys;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,12 @@ import org.springframework.util.unit.DataSize;
  *     then 2s.
  * @param clientName Name that CLIENT LIST shows for the connections. Defaults to spring.data.redis.client-name.
  * @param placement How keys are given to nodes.
- * @param revision Number of this layout, at least 1.
+ * @param revision Number of this layout, at least 1. Raise it with a change of nodes, weights or placement, and the keys
+ *     move once no instance with another revision is left.
+ * @param existingKeys What a ring's first start does about keys that are already on its nodes. "verify" stops the
+ *     start if this layout would look for them elsewhere.
+ * @param reshard How keys are moved.
+ * @param admin What the Actuator endpoint may do.
  * @param crossTag What happens to a command that needs a common hash tag and has none. "warn" runs and logs it, on a
  *     ring of one node only.
  * @param stagingLimit Most data that one command may bring together from keys with no common hash tag.
@@ -43,6 +49,9 @@ public record ShardringProperties(
         @Nullable String clientName,
         @DefaultValue Placement placement,
         @DefaultValue("1") int revision,
+        @DefaultValue("verify") ExistingKeys existingKeys,
+        @DefaultValue Reshard reshard,
+        @DefaultValue Admin admin,
         @DefaultValue("refuse") CrossTag crossTag,
         @DefaultValue("64MB") DataSize stagingLimit) {
     static final String PREFIX = "sharding.redis";
@@ -89,6 +98,32 @@ public record ShardringProperties(
      * @param bundle Name of the SSL bundle with the trust and key material. Defaults to spring.data.redis.ssl.bundle.
      */
     public record Ssl(@Nullable Boolean enabled, @Nullable String bundle) {}
+
+    /**
+     * How keys are moved.
+     *
+     * @param keysPerSecond Cap on the background move. 0 means no cap.
+     * @param keySizeLimit Memory of one moving key above which a reshard starts only with force.
+     * @param settleTags Whether to move all keys of a hash tag before a script runs on it, for scripts that do not
+     *     declare their keys. It costs a scan of the node for each tag.
+     * @param force Whether the reshard that a raised revision starts goes on despite findings that are forceable.
+     * @param offline Whether that reshard runs with no fence. Every other instance must be stopped.
+     * @param lost Names of nodes that are stopped for good, which that reshard removes. Their keys are given up.
+     */
+    public record Reshard(
+            @DefaultValue("0") int keysPerSecond,
+            @DefaultValue("64MB") DataSize keySizeLimit,
+            @DefaultValue("false") boolean settleTags,
+            @DefaultValue("false") boolean force,
+            @DefaultValue("false") boolean offline,
+            @DefaultValue List<String> lost) {}
+
+    /**
+     * What the Actuator endpoint may do.
+     *
+     * @param enabled Whether the endpoint may start, pause, resume and reverse a reshard.
+     */
+    public record Admin(@DefaultValue("false") boolean enabled) {}
 
     /**
      * How keys are given to nodes.

@@ -39,7 +39,7 @@ final class ValueBindHandler extends AbstractBindHandler {
         }
         if (error instanceof UnboundConfigurationPropertiesException) {
             throw SetupException.invalid(
-                    name, "The list has a gap.", "Number the nodes from 0 with no gaps, all in one place.");
+                    name, "The list has a gap.", "Number the entries from 0 with no gaps, all in one place.");
         }
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(target.getType().toClass());
         if (type.isRecord() && error instanceof ConverterNotFoundException) {

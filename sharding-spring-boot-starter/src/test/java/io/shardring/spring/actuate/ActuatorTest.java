@@ -9,6 +9,7 @@ import io.shardring.spring.testing.Apps;
 import io.shardring.spring.testing.Browser;
 import io.shardring.testing.RedisServers;
 import java.net.URLEncoder;
+import java.net.http.HttpResponse;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -49,6 +50,8 @@ class ActuatorTest {
                         "launch.command=app.jar --sharding.redis.password=" + PASSWORD,
                         "spring.jackson.property-naming-strategy=SNAKE_CASE",
                         "management.endpoints.web.exposure.include=shardring,health,env,configprops",
+                        "management.endpoints.access.default=unrestricted",
+                        "management.endpoint.shardring.access=unrestricted",
                         "management.endpoint.health.show-details=always",
                         "management.endpoint.env.show-values=always",
                         "management.endpoint.configprops.show-values=always")
@@ -99,6 +102,19 @@ class ActuatorTest {
     void locateNeedsAKeyAndOtherPathsDoNotExist() {
         assertThat(browser.get("/actuator/shardring/locate").statusCode()).isEqualTo(400);
         assertThat(browser.get("/actuator/shardring/other?key=k").statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void writesAreForbiddenUntilSwitchedOnWhateverActuatorAllows() {
+        for (String action : List.of("reshard", "pause", "resume", "reverse")) {
+            HttpResponse<String> answer = browser.postJson(
+                    "/actuator/shardring/" + action,
+                    "{\"nodes\": [\"" + servers.get("a").address() + "\"]}");
+
+            assertThat(answer.statusCode()).isEqualTo(403);
+            assertThat(answer.body()).contains("sharding.redis.admin.enabled=true");
+        }
+        assertThat(browser.json("/actuator/shardring").get("revision").asInt()).isEqualTo(1);
     }
 
     @Test

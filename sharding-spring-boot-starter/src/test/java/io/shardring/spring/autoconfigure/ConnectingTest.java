@@ -62,7 +62,7 @@ class ConnectingTest {
                     .run(app -> {
                         app.getBean(StringRedisTemplate.class).opsForValue().set("key", "value");
 
-                        assertThat(server.direct().clientList()).containsPattern("name=shop.* db=3 ");
+                        assertThat(server.direct().clientList()).containsPattern("name=ring:\\S+:shop .* db=3 ");
                     });
         }
     }

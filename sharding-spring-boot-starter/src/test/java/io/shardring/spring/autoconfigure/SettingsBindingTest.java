@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.shardring.settings.Credentials;
 import io.shardring.settings.CrossTag;
+import io.shardring.settings.ExistingKeys;
 import io.shardring.settings.NodeConfig;
+import io.shardring.settings.ReshardOverrides;
+import io.shardring.settings.ReshardSettings;
 import io.shardring.settings.ShardringSettings;
 import io.shardring.spring.ShardringConnectionFactory;
 import io.shardring.spring.testing.Apps;
@@ -14,6 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,6 +92,27 @@ class SettingsBindingTest {
         assertThat(settings)
                 .extracting("virtualNodes", "revision", "database", "clientName")
                 .containsExactly(160, 4, 2, "shop");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[x, y]", "'x, y'"})
+    void theSettingsForAReshardReachTheRing(String lost) throws IOException {
+        ShardringSettings settings = bind(properties(NODES), yaml("""
+                sharding.redis:
+                  existing-keys: ignore
+                  reshard:
+                    keys-per-second: 500
+                    key-size-limit: 2MB
+                    settle-tags: true
+                    force: true
+                    offline: true
+                    lost: %s
+                """.formatted(lost)));
+
+        assertThat(settings.existingKeys()).isEqualTo(ExistingKeys.IGNORE);
+        assertThat(settings.reshard())
+                .isEqualTo(
+                        new ReshardSettings(500, 2L << 20, true, new ReshardOverrides(true, true, Set.of("x", "y"))));
     }
 
     @Test
@@ -196,7 +221,11 @@ class SettingsBindingTest {
                         assertThat(property.path("description").asString()).isNotBlank())
                 .extracting(property -> property.get("name").asString())
                 .contains(
-                        "sharding.redis.nodes", "sharding.redis.ssl.bundle", "sharding.redis.placement.virtual-nodes");
+                        "sharding.redis.nodes",
+                        "sharding.redis.admin.enabled",
+                        "sharding.redis.reshard.lost",
+                        "sharding.redis.ssl.bundle",
+                        "sharding.redis.placement.virtual-nodes");
     }
 
     /** The settings that the ring runs on, given sources in falling precedence. */

@@ -112,6 +112,30 @@ class ShardringAutoConfigurationTest {
     }
 
     @Test
+    void aContainerThatKeepsItsDataIsNotTrippedByItsRecordOrByAChangedRevision() {
+        try (RedisServer container = RedisServer.start("--requirepass", "its-own")) {
+            Apps.runner("sharding.redis.nodes=" + container.address(), "sharding.redis.password=its-own")
+                    .run(app ->
+                            app.getBean(StringRedisTemplate.class).opsForValue().increment("starts"));
+            for (String change : List.of("revision=3", "placement.virtual-nodes=7", "revision=4")) {
+                Apps.runner(SERVERS.properties())
+                        .withPropertyValues("sharding.redis." + change, "sharding.redis.reshard.lost=b")
+                        .withBean(DataRedisConnectionDetails.class, () -> new Container(container.port(), "its-own"))
+                        .run(app -> {
+                            app.getBean(StringRedisTemplate.class).opsForValue().increment("starts");
+                            assertThat(app.getBean(ShardringConnectionFactory.class)
+                                            .getShardring()
+                                            .status()
+                                            .reshard())
+                                    .isNull();
+                        });
+            }
+
+            assertThat(container.direct().get("starts")).isEqualTo("4");
+        }
+    }
+
+    @Test
     void aServiceConnectionToAClusterStopsTheStart() {
         DataRedisConnectionDetails cluster = new DataRedisConnectionDetails() {
             @Override

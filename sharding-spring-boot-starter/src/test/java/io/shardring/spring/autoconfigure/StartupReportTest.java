@@ -8,6 +8,7 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 import io.shardring.spring.testing.Apps;
 import io.shardring.spring.testing.Console;
 import io.shardring.testing.RedisServer;
+import io.shardring.testing.RedisServers;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,10 +19,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.data.redis.autoconfigure.LettuceClientConfigurationBuilderCustomizer;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.StringRedisTemplate;
 
 class StartupReportTest {
     private static final String SECRET = "hunter2";
@@ -66,6 +69,10 @@ class StartupReportTest {
                 arguments(NODES + "placement.type=modulo", "placement.type", "Use ring."),
                 arguments(NODES + "placement.hash=md5", "placement.hash", "Use xxh3."),
                 arguments(NODES + "placement.virtual-nodes=5000001", "placement.virtual-nodes", "10 million"),
+                arguments(NODES + "existing-keys=move", "existing-keys", "Use verify or ignore."),
+                arguments(NODES + "admin.enabled=please", "admin.enabled", "true or false"),
+                arguments(NODES + "reshard.keys-per-second=-1", "reshard.keys-per-second", "0 or more"),
+                arguments(NODES + "reshard.key-size-limit=0", "reshard.key-size-limit", "1 or more"),
                 arguments(NODES + "cross-tag=warn", "cross-tag", "one node"));
     }
 
@@ -106,6 +113,33 @@ class StartupReportTest {
     }
 
     @Test
+    void oneFullRedisListedWithTwoEmptyOnesStopsTheStartUnlessItsKeysAreIgnored() {
+        try (RedisServers servers = RedisServers.start(3, "--requirepass", SECRET)) {
+            IntStream.range(0, 100).forEach(i -> servers.get("a").direct().set("user:" + i, "here"));
+
+            assertThat(failedStart(ring(servers)))
+                    .contains("Invalid setting sharding.redis.nodes: Node \"a\"", "already holds keys")
+                    .contains("raise revision", "set existing-keys to ignore");
+
+            try (ConfigurableApplicationContext app = ring(servers)
+                    .properties("sharding.redis.existing-keys=ignore")
+                    .run()) {
+                assertThat(app.getBean(StringRedisTemplate.class).keys("*")).hasSize(100);
+            }
+        }
+    }
+
+    @Test
+    void nodesThatAreEditedWithoutRaisingTheRevisionStopTheStart() {
+        try (RedisServers servers = RedisServers.start(3, "--requirepass", SECRET)) {
+            ring(servers, "a", "b").run().close();
+
+            assertThat(failedStart(ring(servers)))
+                    .contains("Invalid setting sharding.redis.revision: ", "add \"c\"", "set revision to 2");
+        }
+    }
+
+    @Test
     void aCompetingFactoryStopsTheStartEvenIfItIsPrimary() {
         assertThat(failedStart(ring().sources(OwnFactory.class)))
                 .contains("its own Redis connection factory: redisConnectionFactory.", "defaultCandidate = false");
@@ -136,6 +170,10 @@ class StartupReportTest {
 
     private static SpringApplicationBuilder ring() {
         return application().properties("sharding.redis.nodes=" + A);
+    }
+
+    private static SpringApplicationBuilder ring(RedisServers servers, String... names) {
+        return application().properties(servers.properties(names)).properties("sharding.redis.password=" + SECRET);
     }
 
     /** Returns the report, after checking all output for the password. At debug level that includes the stack trace. */

@@ -3,6 +3,10 @@ package io.shardring.spring.features;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.shardring.Shardring;
+import io.shardring.reshard.ReshardRequest;
+import io.shardring.settings.NodeSettings;
+import io.shardring.spring.ShardringConnectionFactory;
 import io.shardring.spring.testing.Apps;
 import io.shardring.spring.testing.Browser;
 import io.shardring.testing.RedisServers;
@@ -15,6 +19,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.WebApplicationType;
@@ -35,7 +40,7 @@ import org.springframework.web.bind.annotation.RestController;
 class SessionTest {
     private static final String SESSIONS = "spring:session:sessions:";
 
-    private final RedisServers servers = RedisServers.start(3);
+    private final RedisServers servers = RedisServers.start(4);
     private ConfigurableApplicationContext app;
 
     @AfterEach
@@ -82,6 +87,48 @@ class SessionTest {
         assertThat(repository.findByPrincipalName("ada")).isEmpty();
     }
 
+    @Test
+    void indexedSessionsGoThroughAReshardWithNoLogoutAndNoFalseEvent() {
+        start("indexed");
+        RedisIndexedSessionRepository repository = app.getBean(RedisIndexedSessionRepository.class);
+        Site site = app.getBean(Site.class);
+        Shardring ring = app.getBean(ShardringConnectionFactory.class).getShardring();
+        List<Browser> users =
+                new ArrayList<>(Stream.generate(this::loggedIn).limit(40).toList());
+
+        ring.resharding()
+                .reshard(ReshardRequest.to(Stream.of("b", "c", "d")
+                        .map(name ->
+                                NodeSettings.of(servers.get(name).address()).named(name))
+                        .toList()));
+        // Half of them stay away, so that their sessions are moved in the background.
+        await().atMost(Duration.ofSeconds(60)).until(() -> {
+            users.add(loggedIn());
+            assertThat(users.subList(20, users.size()))
+                    .allMatch(user -> user.get("/me").statusCode() == 200);
+            return ring.status().phase().equals("STABLE");
+        });
+
+        assertThat(users).allMatch(user -> user.get("/me").statusCode() == 200);
+        Set<String> ids = repository.findByPrincipalName("ada").keySet();
+        assertThat(ids).hasSameSizeAs(users);
+        assertThat(servers.get("a").keys()).isEmpty();
+        assertThat(site.expired).isEmpty();
+
+        // Real events still come, from the new node too. Any false one would have come before them.
+        assertThat(servers.get("d").keys()).anyMatch(key -> key.startsWith(SESSIONS + "expires:"));
+        ids.forEach(id -> expireSoon(repository, id));
+        await().untilAsserted(() -> assertThat(site.expired).containsExactlyInAnyOrderElementsOf(ids));
+        assertThat(site.deleted).isEmpty();
+    }
+
+    private Browser loggedIn() {
+        Browser browser = new Browser(app);
+        browser.get("/visit");
+        browser.postForm("/login", "username=ada&password=lovelace");
+        return browser;
+    }
+
     private static void expireSoon(RedisIndexedSessionRepository repository, String id) {
         var session = repository.findById(id);
         session.setMaxInactiveInterval(Duration.ofSeconds(1));
@@ -90,7 +137,8 @@ class SessionTest {
 
     private void start(String repositoryType) {
         app = Apps.application(WebApplicationType.SERVLET, Apps.Everything.class, Site.class)
-                .properties(servers.properties())
+                .properties(servers.properties("a", "b", "c"))
+                .properties("sharding.redis.reshard.keys-per-second=40")
                 .properties("spring.session.data.redis.repository-type=" + repositoryType)
                 .run();
     }

@@ -19,7 +19,11 @@ public final class Browser {
     private final String root;
 
     public Browser(ApplicationContext application) {
-        root = "http://127.0.0.1:" + application.getEnvironment().getRequiredProperty("local.server.port");
+        this(application, "local.server.port");
+    }
+
+    public Browser(ApplicationContext application, String portProperty) {
+        root = "http://127.0.0.1:" + application.getEnvironment().getRequiredProperty(portProperty);
     }
 
     public HttpResponse<String> get(String path) {
@@ -31,9 +35,17 @@ public final class Browser {
     }
 
     public HttpResponse<String> postForm(String path, String form) {
-        return send(request(path)
-                .header("Content-Type", "application/x-www-form-urlencoded")
-                .POST(HttpRequest.BodyPublishers.ofString(form)));
+        return post(path, "application/x-www-form-urlencoded", form);
+    }
+
+    public HttpResponse<String> postJson(String path, String json) {
+        return post(path, "application/json", json);
+    }
+
+    /** An empty content type sends no such header. */
+    public HttpResponse<String> post(String path, String contentType, String body) {
+        HttpRequest.Builder request = request(path).POST(HttpRequest.BodyPublishers.ofString(body));
+        return send(contentType.isEmpty() ? request : request.header("Content-Type", contentType));
     }
 
     private HttpRequest.Builder request(String path) {
