@@ -19,6 +19,8 @@ check_sample() {
   curl -fsS --noproxy '*' -w '\n' "$url/users/1000"
   [[ $(curl -fsS --noproxy '*' "$url/actuator/shardring" | grep -o '"UP"' | wc -l) == 3 ]] ||
     fail 'The sample does not show three nodes that are up.'
+  curl -fsS --noproxy '*' -X POST "$url/grow?count=1000" -H 'Content-Type: application/json' >"$scratch/grow.log"
+  grep 'No read missed' "$scratch/grow.log" || fail "The sample did not grow: $(cat "$scratch/grow.log")"
   kill "$maven"
   wait "$maven" || true
 }

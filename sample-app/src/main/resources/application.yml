@@ -11,6 +11,11 @@ spring:
   jackson:
     deserialization:
       fail-on-unknown-properties: true
+sharding:
+  redis:
+    reshard:
+      # Slow enough to watch.
+      keys-per-second: 5000
 management:
   endpoints:
     web:

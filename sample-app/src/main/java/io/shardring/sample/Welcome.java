@@ -29,6 +29,8 @@ class Welcome {
             Load 100,000 profiles and see how they spread:
               curl -X POST 'BASE/load?count=100000'
 
+            Start a fourth node and move keys onto it, under load, with no read missed:
+              curl -X POST BASE/grow -H 'Content-Type: application/json'
             Look at the ring:
               curl BASE/actuator/shardring
 

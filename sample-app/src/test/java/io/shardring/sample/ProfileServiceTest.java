@@ -101,6 +101,7 @@ class ProfileServiceTest {
             POST   | /load?count=1000001     | ''                         | 400 | from 1 to 1000000
             POST   | /load?count=99999999999 | ''                         | 400 | from 1 to 1000000
             POST   | /load?count=many        | ''                         | 400 | from 1 to 1000000
+            POST   | /grow?count=0           | ''                         | 400 | from 1 to 1000000
             GET    | /load                   | ''                         | 405 | not supported
             """)
     void badInputIsRefusedWithAReason(String method, String path, String body, int status, String reason) {

@@ -67,6 +67,7 @@ class StartAndStopTest {
                     .asString();
             assertThat(servers.get(node).direct().hget("user:1", "name")).isEqualTo("Ada");
             assertThat(sample.children()).isEmpty();
+            assertThat(sample.send("POST", "/grow").statusCode()).isEqualTo(409);
 
             servers.get(node).kill();
 

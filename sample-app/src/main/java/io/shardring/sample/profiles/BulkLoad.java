@@ -33,7 +33,7 @@ class BulkLoad {
         int reported = 0;
         for (int first = 1; first <= count; first += BATCH) {
             int last = Math.min(count, first + BATCH - 1);
-            profiles.saveAll(madeUp(first, last));
+            profiles.saveAll(batch(first, last));
             int due = last * PROGRESS_LINES / count;
             if (due > reported) {
                 reported = due;
@@ -45,16 +45,21 @@ class BulkLoad {
         reportSpread(report);
     }
 
-    private static Map<String, Profile> madeUp(int first, int last) {
+    private static Map<String, Profile> batch(int first, int last) {
         Map<String, Profile> batch = new HashMap<>();
         for (int id = first; id <= last; id++) {
-            String city = CITIES.get(id % CITIES.size());
-            batch.put(String.valueOf(id), new Profile("User " + id, "user" + id + "@example.com", city));
+            batch.put(String.valueOf(id), madeUp(id, 0));
         }
         return batch;
     }
 
-    private void reportSpread(Consumer<String> report) {
+    /** A load writes version 0. Each version has an email address of its own. */
+    static Profile madeUp(int id, int version) {
+        String email = "user" + id + (version == 0 ? "" : "+" + version) + "@example.com";
+        return new Profile("User " + id, email, CITIES.get(id % CITIES.size()));
+    }
+
+    void reportSpread(Consumer<String> report) {
         List<NodeStatus> nodes = factory.getShardring().status().nodes();
         long total = nodes.stream()
                 .mapToLong(node -> requireNonNullElse(node.keys(), 0L))
