@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param reshard null when no change of layout is under way or asked for
  * @param problem why no command is served, or null
  * @param nodes in name order
+ * @param ejected the names of nodes that {@code eject-after} has taken out
  */
 public record RingStatus(
         PlacementStatus placement,
@@ -21,7 +22,8 @@ public record RingStatus(
         String phase,
         @Nullable ReshardStatus reshard,
         @Nullable String problem,
-        List<NodeStatus> nodes) {
+        List<NodeStatus> nodes,
+        List<String> ejected) {
 
     /** How keys are given to nodes. */
     public record PlacementStatus(String type, String hash, int virtualNodes) {}
@@ -33,6 +35,7 @@ public record RingStatus(
      * @param share the part of all keys that the placement gives it; shares add up to 1
      * @param keys how many it holds, or null if it did not say
      * @param error why it is down, or null
+     * @param members a Sentinel group's primary and replicas; otherwise empty
      */
     public record NodeStatus(
             String name,
@@ -41,7 +44,22 @@ public record RingStatus(
             double share,
             Status status,
             @Nullable Long keys,
-            @Nullable String error) {}
+            @Nullable String error,
+            List<MemberStatus> members) {}
+
+    /**
+     * One server of a Sentinel group.
+     *
+     * @param role {@code primary} or {@code replica}
+     * @param lagBytes how much of the primary's writes a replica has not confirmed, or null if that is unknown
+     * @param lagSeconds since it last confirmed any
+     */
+    public record MemberStatus(
+            String address,
+            String role,
+            Status status,
+            @Nullable Long lagBytes,
+            @Nullable Long lagSeconds) {}
 
     /** Whether a node answers. */
     public enum Status {

@@ -118,7 +118,7 @@ public final class Mover {
                                 complete && connection == source.line().connections()));
     }
 
-    /** Never fails: a key that cannot move must not keep the others back. */
+    /** Never fails. A failure ends the pass, so that it is reported at once. */
     private CompletableFuture<Boolean> move(List<Bytes> keys) {
         List<CompletableFuture<?>> moves = new ArrayList<>();
         Transfer.plan(topology, keys, timeout).forEach((transfer, batches) -> {
@@ -138,6 +138,7 @@ public final class Mover {
         return transfer.run(keys, false)
                 .exceptionally(cause -> {
                     failure = Futures.cause(cause);
+                    stop();
                     return List.of();
                 })
                 .thenCompose(left -> moveAll(transfer, left));

@@ -6,6 +6,8 @@ import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisChannelWriter;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisCredentials;
+import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
@@ -19,14 +21,29 @@ import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
 import io.lettuce.core.resource.ThreadFactoryProvider;
 import io.lettuce.core.resource.Transports;
 import io.netty.channel.Channel;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.resolver.dns.DnsAddressResolverGroup;
+import io.netty.resolver.dns.DnsNameResolverBuilder;
+import io.netty.resolver.dns.NoopDnsCache;
+import io.netty.resolver.dns.NoopDnsCnameCache;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.shardring.error.NodeUnavailableException;
+import io.shardring.resp.Request;
+import io.shardring.settings.Address;
 import io.shardring.settings.Credentials;
 import io.shardring.settings.NodeConfig;
+import io.shardring.settings.ReadFrom;
 import io.shardring.settings.ShardringSettings;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import reactor.core.Disposable;
 
 /** Opens sockets through Lettuce, which does the look-up, TLS, the login and the database. It owns the ring's threads. */
 public final class Dialer {
@@ -35,27 +52,42 @@ public final class Dialer {
     private final ClientResources resources;
     private final Client client;
     private final Loop loop;
+    private final Map<List<Object>, Sentinels> groups = new HashMap<>();
 
     public Dialer(ShardringSettings settings) {
         this.settings = settings;
         ThreadFactoryProvider threads = pool -> new DefaultThreadFactory(pool.replace("lettuce", "shardring"), true);
         eventLoops = new DefaultEventLoopGroupProvider(1, threads);
-        resources = DefaultClientResources.builder()
+        ClientResources.Builder builder = DefaultClientResources.builder()
                 .threadFactoryProvider(threads)
-                .eventLoopGroupProvider(eventLoops)
                 .computationThreadPoolSize(2)
-                .build();
+                .addressResolverGroup(uncachedDns());
+        settings.lettuce().resources().accept(builder);
+        resources = builder.eventLoopGroupProvider(eventLoops).build();
         loop = new Loop(eventLoops.allocate(Transports.eventLoopGroupClass()).next());
         client = new Client(resources);
-        client.setOptions(ClientOptions.builder()
-                .autoReconnect(false)
-                .timeoutOptions(TimeoutOptions.create())
+        ClientOptions.Builder options = ClientOptions.builder()
                 .socketOptions(SocketOptions.builder()
                         .connectTimeout(settings.connectTimeout())
                         .keepAlive(true)
                         .build())
-                .sslOptions(settings.sslOptions())
+                .sslOptions(settings.sslOptions());
+        settings.lettuce().options().accept(options);
+        // Set last, so that nobody can switch Lettuce's replay of commands back on, or its own second login.
+        client.setOptions(options.autoReconnect(false)
+                .timeoutOptions(TimeoutOptions.create())
+                .reauthenticateBehavior(ClientOptions.ReauthenticateBehavior.DEFAULT)
                 .build());
+        loop.everyTick(() -> groups.values().removeIf(group -> !group.tick()));
+    }
+
+    /** Connections are rare, and one that follows a failure must find the server's new address. */
+    private static DnsAddressResolverGroup uncachedDns() {
+        return new DnsAddressResolverGroup(new DnsNameResolverBuilder()
+                .datagramChannelType(Transports.datagramChannelClass())
+                .socketChannelType(Transports.socketChannelClass().asSubclass(SocketChannel.class))
+                .resolveCache(NoopDnsCache.INSTANCE)
+                .cnameCache(NoopDnsCnameCache.INSTANCE));
     }
 
     public Loop loop() {
@@ -70,21 +102,89 @@ public final class Dialer {
         return settings.timeout();
     }
 
-    /** A new connection. A failure's message is the reason, with no password in it. */
+    ReadFrom readFrom() {
+        return settings.readFrom();
+    }
+
+    Line line(String node, Supplier<CompletableFuture<Link>> dial, Line.Listener listener) {
+        return new Line(node, loop, timeout(), Line.BACK_OFF, dial, listener);
+    }
+
+    /** A new connection to a node; for a group, to its primary. A failure's message is the reason. For any thread. */
     public CompletableFuture<Link> dial(NodeConfig node, String connectionName) {
-        return Futures.start(() -> client.connectAsync(ByteArrayCodec.INSTANCE, uri(node, connectionName))
+        if (node.address() instanceof Address.Group group) {
+            return loop.submit(() -> groups.computeIfAbsent(key(node), ignored -> new Sentinels(node, group, this))
+                    .dialPrimary(primary ->
+                            dial(node, primary, connectionName).thenCompose(link -> requirePrimary(link, primary))));
+        }
+        return dial(node, (Address.Server) node.address(), connectionName);
+    }
+
+    private static List<Object> key(NodeConfig node) {
+        return List.of(node.address(), node.sentinelCredentials());
+    }
+
+    /** What a node's Sentinels last said, if it has any and they have answered. */
+    public Optional<Sentinels.View> view(NodeConfig node) {
+        return Optional.ofNullable(groups.get(key(node))).map(Sentinels::view);
+    }
+
+    private CompletableFuture<Link> requirePrimary(Link link, Address.Server server) {
+        return link.within(timeout(), link.call(Role.ASK).thenApply(role -> {
+            if (Role.isReplica(role)) {
+                throw new RedisException(
+                        "its Sentinels name " + server.url() + " as the primary, but that is a replica");
+            }
+            return link;
+        }));
+    }
+
+    CompletableFuture<Link> dial(NodeConfig node, Address.Server server, String connectionName) {
+        return open(node, server, uri -> uri.withDatabase(settings.database()).withClientName(connectionName));
+    }
+
+    CompletableFuture<Link> dialSentinel(NodeConfig sentinel) {
+        return open(sentinel, (Address.Server) sentinel.address(), uri -> uri);
+    }
+
+    private CompletableFuture<Link> open(
+            NodeConfig node, Address.Server server, UnaryOperator<RedisURI.Builder> extras) {
+        return Futures.start(() -> client.connectAsync(
+                                ByteArrayCodec.INSTANCE,
+                                extras.apply(uri(node, server)).build())
                         .toCompletableFuture())
                 .handleAsync(
                         (connection, failure) -> {
                             if (failure != null) {
-                                throw new RedisException("cannot connect to "
-                                        + node.address().url() + " (" + rootMessage(failure) + ")");
+                                throw new RedisException(
+                                        "cannot connect to " + server.url() + " (" + rootMessage(failure) + ")");
                             }
                             Link link = new Link(node.name(), client.channelOf(connection));
                             link.closed().thenRun(() -> client.release(connection));
+                            if (node.provider() != null && node.provider().supportsStreaming()) {
+                                logInAgainOnRotation(link, node.provider());
+                            }
                             return link;
                         },
                         loop);
+    }
+
+    /** A server ends a connection whose token has expired. If the new login fails, a new connection says why. */
+    private void logInAgainOnRotation(Link link, RedisCredentialsProvider provider) {
+        Disposable rotations = provider.credentials()
+                .filter(RedisCredentials::hasPassword)
+                .subscribe(fresh -> {
+                    Request login = Request.of(
+                            "AUTH",
+                            fresh.hasUsername() ? fresh.getUsername() : "default",
+                            new String(fresh.getPassword()));
+                    loop.submit(() -> link.call(login)).thenAccept(reply -> {
+                        if (reply.isError() && link.isIdle()) {
+                            link.close("it refused the rotated credentials");
+                        }
+                    });
+                });
+        link.closed().thenRun(rotations::dispose);
     }
 
     static String reason(Throwable dialFailure) {
@@ -92,20 +192,20 @@ public final class Dialer {
         return cause instanceof NodeUnavailableException down ? down.reason() : String.valueOf(cause.getMessage());
     }
 
-    private RedisURI uri(NodeConfig node, String connectionName) {
-        RedisURI.Builder uri = RedisURI.Builder.redis(
-                        node.address().host(), node.address().port())
-                .withSsl(node.address().tls())
+    private RedisURI.Builder uri(NodeConfig node, Address.Server server) {
+        RedisURI.Builder uri = RedisURI.Builder.redis(server.host(), server.port())
+                .withSsl(server.tls())
                 .withVerifyPeer(node.verifyPeer())
-                .withDatabase(settings.database())
                 .withTimeout(settings.connectTimeout());
         Credentials credentials = node.credentials();
-        if (credentials.username() != null) {
+        if (node.provider() != null) {
+            uri.withAuthentication(node.provider());
+        } else if (credentials.username() != null) {
             uri.withAuthentication(credentials.username(), requireNonNullElse(credentials.password(), ""));
         } else if (credentials.password() != null) {
             uri.withPassword(credentials.password().toCharArray());
         }
-        return uri.withClientName(connectionName).build();
+        return uri;
     }
 
     private static String rootMessage(Throwable failure) {
@@ -121,6 +221,7 @@ public final class Dialer {
     /** Closes every socket and ends the threads. Not for the loop's own thread. */
     public void shutDown() {
         client.shutdown();
+        resources.addressResolverGroup().close();
         eventLoops.shutdown(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
         resources.shutdown(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
     }

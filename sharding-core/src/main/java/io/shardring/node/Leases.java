@@ -25,6 +25,7 @@ public final class Leases {
     private final Supplier<CompletableFuture<Link>> dial;
     private final Set<Link> open = new HashSet<>();
     private final Deque<Link> idle = new ArrayDeque<>();
+    private final Set<Link> watching = new HashSet<>();
     private int dialling;
     private int fewestIdle;
     private long ticks;
@@ -55,13 +56,26 @@ public final class Leases {
             opened.closed().thenRun(() -> {
                 open.remove(opened);
                 idle.remove(opened);
+                watching.remove(opened);
             });
             return opened;
         });
     }
 
+    /** Notes that a leased connection watches keys, until it is given back or closed. */
+    public void watching(Link link) {
+        if (link.isOpen()) {
+            watching.add(link);
+        }
+    }
+
+    public boolean isWatching() {
+        return !watching.isEmpty();
+    }
+
     /** Takes back a connection that owes no reply and watches nothing. */
     public void giveBack(Link link) {
+        watching.remove(link);
         if (link.isOpen()) {
             idle.addFirst(link);
         }

@@ -21,14 +21,18 @@ import org.jspecify.annotations.Nullable;
  * the node has been silent for the timeout, the line is down and fails them at once until it is back.
  */
 public final class Line implements Caller {
+    /** The longest wait between two attempts to connect. */
+    static final Duration BACK_OFF = Duration.ofSeconds(1);
+
     private static final long NEAR_NANOS = 150_000;
-    private static final long MAX_BACK_OFF_TICKS = Loop.ticks(Duration.ofSeconds(1));
+
     private static final long HEARTBEAT_TICKS = Loop.ticks(Duration.ofSeconds(2));
     private static final Request PING = Request.of("PING");
 
     private final String node;
     private final Loop loop;
     private final Duration timeout;
+    private final long maxBackOffTicks;
     private final Supplier<CompletableFuture<Link>> dial;
     private final Listener listener;
     private final Queue<Exchange> unsent = new ArrayDeque<>();
@@ -36,6 +40,7 @@ public final class Line implements Caller {
 
     private @Nullable Link link;
     private volatile @Nullable String downReason;
+    private volatile long downSince;
     private volatile boolean holding;
     private boolean flushPending;
     private boolean dialling;
@@ -54,10 +59,17 @@ public final class Line implements Caller {
         default void wentDown(String reason) {}
     }
 
-    Line(String node, Loop loop, Duration timeout, Supplier<CompletableFuture<Link>> dial, Listener listener) {
+    Line(
+            String node,
+            Loop loop,
+            Duration timeout,
+            Duration backOff,
+            Supplier<CompletableFuture<Link>> dial,
+            Listener listener) {
         this.node = node;
         this.loop = loop;
         this.timeout = timeout;
+        maxBackOffTicks = Loop.ticks(backOff);
         this.dial = dial;
         this.listener = listener;
     }
@@ -65,6 +77,11 @@ public final class Line implements Caller {
     /** Why the line is down, or null. For any thread. */
     public @Nullable String downReason() {
         return downReason;
+    }
+
+    /** For how long the line has been down. For any thread. */
+    public Duration downFor() {
+        return downReason == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - downSince);
     }
 
     /** Whether a reply is due that will wake the loop, with nothing to be written before it. For any thread. */
@@ -117,6 +134,14 @@ public final class Line implements Caller {
     /** Whether the connection with this number is still open. */
     public boolean isStill(long connection) {
         return connections == connection && link != null && link.isOpen();
+    }
+
+    /** Closes the connection once what has been written is answered, so that those calls know their outcome. */
+    public void dropWhenIdle(String reason) {
+        Link current = link;
+        if (current != null) {
+            current.call(Request.NOTHING).thenRun(() -> current.close(reason));
+        }
     }
 
     /** Closes the connection, so that a new one is made. */
@@ -203,8 +228,11 @@ public final class Line implements Caller {
 
     private void goDown(String reason) {
         boolean wasUp = downReason == null;
+        if (wasUp) {
+            downSince = System.nanoTime();
+        }
         downReason = reason;
-        backOffTicks = Math.min(2 * backOffTicks + 1, MAX_BACK_OFF_TICKS);
+        backOffTicks = Math.min(2 * backOffTicks + 1, maxBackOffTicks);
         drop(reason);
         Exchange exchange;
         while ((exchange = unsent.poll()) != null) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,6 +27,18 @@ public record Layout(int virtualNodes, List<Member> members) {
 
     public List<String> names() {
         return members.stream().map(Member::name).toList();
+    }
+
+    public Layout with(List<Member> more) {
+        return new Layout(
+                virtualNodes,
+                Stream.concat(members.stream(), more.stream()).distinct().toList());
+    }
+
+    public Layout without(Set<String> names) {
+        return new Layout(
+                virtualNodes,
+                members.stream().filter(member -> !names.contains(member.name)).toList());
     }
 
     /** A node's weight, or 0 if it is no member. */

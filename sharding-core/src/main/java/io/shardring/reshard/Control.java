@@ -2,6 +2,7 @@ package io.shardring.reshard;
 
 import io.shardring.error.NodeUnavailableException;
 import io.shardring.move.Progress;
+import io.shardring.node.Node;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.ErrorReply;
 import io.shardring.resp.Reply;
@@ -29,7 +30,11 @@ record Control(Ring ring, Topology topology) {
     private static final List<Bytes> KEY = List.of(OwnKeys.CONTROL);
 
     private Reply call(Request request) {
-        return ring.loop().await(() -> topology.anchor().line().call(request)).orThrow();
+        return call(topology.anchor(), request);
+    }
+
+    private Reply call(Node node, Request request) {
+        return ring.loop().await(() -> node.line().call(request)).orThrow();
     }
 
     /** Fields belong to one revision, so that none outlives its move. */
@@ -39,9 +44,18 @@ record Control(Ring ring, Topology topology) {
 
     /** Takes or renews a lock. Returns false if another instance has it. A time of zero gives it up. */
     boolean lock(String name, Duration time) {
-        return call(LOCK.call(KEY, name, ring.names().current().instance(), time.toMillis()))
+        return lockOn(topology.anchor(), name, time);
+    }
+
+    boolean lockOn(Node node, String name, Duration time) {
+        return call(node, LOCK.call(KEY, name, ring.names().current().instance(), time.toMillis()))
                         .integer()
                 == 1;
+    }
+
+    /** Takes or renews a lock that several instances hold together. */
+    void lockAs(String owner, String name, Duration time) {
+        call(LOCK.call(KEY, name, owner, time.toMillis()));
     }
 
     /** As {@link #lock}, but a user who may not write goes ahead, so that preflight can say what it lacks. */

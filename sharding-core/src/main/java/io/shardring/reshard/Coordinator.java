@@ -41,6 +41,7 @@ public final class Coordinator implements Ring.Listener {
     private final Loop loop;
     private final Joiner joiner;
     private final Rollout rollout;
+    private final @Nullable Ejection ejection;
     private final Alarm alarm = new Alarm();
     private final Thread thread = new DefaultThreadFactory("shardring-coordinator", true).newThread(this::run);
     private String lastProblem = "";
@@ -50,6 +51,8 @@ public final class Coordinator implements Ring.Listener {
         loop = ring.loop();
         joiner = new Joiner(ring);
         rollout = new Rollout(ring, this);
+        Duration ejectAfter = ring.settings().ejectAfter();
+        ejection = ejectAfter == null ? null : new Ejection(ring, this, ejectAfter);
         ring.listen(this);
     }
 
@@ -100,6 +103,9 @@ public final class Coordinator implements Ring.Listener {
         if (ring.problem() != null) {
             return;
         }
+        if (ejection != null) {
+            ejection.step();
+        }
         if (ring.topology().isStable()) {
             rollout.step();
         }
@@ -118,7 +124,7 @@ public final class Coordinator implements Ring.Listener {
             copy(topology.nodes(), topology.record());
             if (topology.record().phase() == Phase.PREPARE) {
                 prepare(topology);
-            } else if (new Move(ring, topology).run(alarm)) {
+            } else if (topology.record().onlyDropsLostNodes() || new Move(ring, topology).run(alarm)) {
                 finish(topology);
             }
         } catch (RuntimeException e) {

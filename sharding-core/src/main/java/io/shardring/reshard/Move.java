@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardring.move.Mover;
 import io.shardring.move.Progress;
+import io.shardring.node.Node;
 import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import java.util.concurrent.CompletableFuture;
@@ -55,7 +56,13 @@ final class Move {
     }
 
     private boolean isOurs() {
-        return topology.isCurrent() && control.lock(Coordinator.LOCK, Coordinator.LOCK_TIME) && !control.isPaused();
+        // An ejected node that fails again on its way back must not keep the coordinator from ejecting it.
+        boolean stuck =
+                topology.record().isAutomatic() && !topology.nodes().stream().allMatch(Node::isUp);
+        return !stuck
+                && topology.isCurrent()
+                && control.lock(Coordinator.LOCK, Coordinator.LOCK_TIME)
+                && !control.isPaused();
     }
 
     private void report() {

@@ -2,18 +2,14 @@ package io.shardring.reshard;
 
 import io.lettuce.core.RedisException;
 import io.shardring.node.Probe;
-import io.shardring.placement.Layout;
-import io.shardring.resp.Bytes;
 import io.shardring.resp.ErrorReply;
 import io.shardring.resp.Reply;
-import io.shardring.ring.Lua;
 import io.shardring.ring.OwnKeys;
 import io.shardring.ring.RecordStore;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.ServerInfo;
 import io.shardring.ring.Yaml;
-import io.shardring.settings.Credentials;
 import io.shardring.settings.CrossTag;
 import io.shardring.settings.NodeConfig;
 import java.util.ArrayList;
@@ -27,8 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks that a reshard can finish and lose nothing, and counts what it would move. */
 final class Preflight {
-    private static final Lua DUMP = new Lua("probe-dump");
-    private static final Lua RESTORE = new Lua("probe-restore");
+
     private static final long MAX_CLOCK_GAP_MILLIS = 1000;
 
     private final Ring ring;
@@ -59,7 +54,11 @@ final class Preflight {
                             .filter(node -> servers.containsKey(node.name()))
                             .toList(),
                     findings);
-            checkPayloads();
+            Payloads.check(
+                    servers.values(),
+                    target.from().record().from(),
+                    target.record().to(),
+                    findings);
             survey.moves().stream()
                     .collect(Collectors.groupingBy(
                             ReshardPlan.Move::to, Collectors.summingLong(ReshardPlan.Move::bytes)))
@@ -122,10 +121,7 @@ final class Preflight {
     }
 
     private Server open(NodeConfig node) {
-        NodeConfig dialled = authorised || ring.isKnownServer(node)
-                ? node
-                : new NodeConfig(
-                        node.name(), node.weight(), node.address(), new Credentials(null, null), node.verifyPeer());
+        NodeConfig dialled = authorised || ring.isKnownServer(node) ? node : node.anonymous();
         Probe probe = ring.probe(dialled);
         probes.add(probe);
         return new Server(node, probe, ring.loop());
@@ -217,45 +213,6 @@ final class Preflight {
             findings.block("The nodes' clocks differ by " + (latest - earliest)
                     + " ms, and moved keys would expire that much early or late. Set the clocks.");
         }
-    }
-
-    /** Each server tries each distinct payload once, so the cost does not grow with the number of pairs. */
-    private void checkPayloads() {
-        Map<Bytes, List<Server>> makers = new LinkedHashMap<>();
-        for (Server server : servers.values()) {
-            Reply payload = server.call(DUMP.call(List.of()));
-            if (payload.isError()) {
-                findings.block(server + " cannot export keys (" + payload.text() + "). " + Connections.GRANTS);
-            } else {
-                makers.computeIfAbsent(payload.bytes(), ignored -> new ArrayList<>())
-                        .add(server);
-            }
-        }
-        makers.forEach((payload, sources) -> servers.values().forEach(server -> {
-            Reply restored = server.call(RESTORE.call(List.of(), payload));
-            if (!restored.isError()) {
-                return;
-            }
-            String problem = server + " cannot restore keys from "
-                    + sources.stream().map(Server::name).toList() + " (" + restored.text() + ")";
-            if (!restored.text().contains("payload")) {
-                findings.block(problem + ". " + Connections.GRANTS);
-            } else if (sources.stream().anyMatch(source -> keysCanGo(source.name(), server.name()))) {
-                findings.block(
-                        problem + ". Run a version on it that is at least as new as theirs, and of the same make.");
-            } else {
-                findings.warn(problem + ", so this move cannot be reversed.");
-            }
-        }));
-    }
-
-    /** On a ring, keys go only from a node that shrinks or to one that grows. */
-    private boolean keysCanGo(String source, String destination) {
-        Layout from = target.from().record().from();
-        Layout to = target.record().to();
-        return from.points(source) > 0
-                && to.points(destination) > 0
-                && (to.points(source) < from.points(source) || to.points(destination) > from.points(destination));
     }
 
     private void checkRoom(String node, long incoming) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Gives new nodes what the others have besides keys: function libraries and key events. */
+/** Gives new nodes what the others have besides keys: function libraries and key events. Empties an ejected one. */
 record Provision(Loop loop, Topology topology) {
 
     void run() {
@@ -19,6 +19,10 @@ record Provision(Loop loop, Topology topology) {
                 .toList();
         if (added.isEmpty()) {
             return;
+        }
+        if (topology.record().isAutomatic()) {
+            // After the fence, so that no instance that missed the ejection can write to it any more.
+            require(added, "a flush", node -> topology.send(node, RecordStore.emptyUnder(topology.record())));
         }
         Reply libraries = loop.await(() -> topology.anchor().line().ask("FUNCTION", "LIST", "WITHCODE"));
         for (Reply library : libraries.isError() ? List.<Reply>of() : libraries.elements()) {

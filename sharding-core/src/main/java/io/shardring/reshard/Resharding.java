@@ -2,6 +2,7 @@ package io.shardring.reshard;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.shardring.error.NodeUnavailableException;
 import io.shardring.error.ReshardRefusedException;
 import io.shardring.move.Progress;
 import io.shardring.node.Futures;
@@ -11,6 +12,7 @@ import io.shardring.ring.RingRecord;
 import io.shardring.ring.Topology;
 import io.shardring.ring.Yaml;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -65,11 +67,15 @@ public final class Resharding {
     /** Moves the keys back to the layout that the current move started from. That layout gets the next revision, and its settings are returned as YAML. */
     public String reverse() {
         Topology topology = moving();
+        if (topology.record().isAutomatic()) {
+            throw new ReshardRefusedException("This move ejects a node or brings one back, and cannot be reversed.");
+        }
         if (!topology.record().lost().isEmpty()) {
             throw new ReshardRefusedException("This move cannot be reversed, because it removes the lost nodes "
                     + topology.record().lost() + ".");
         }
         RingRecord reversed = topology.record().reversed();
+        checkReversal(topology, reversed);
         long moved = ring.loop().await(() -> Progress.keysMoved(topology));
         if (!coordinator.advance(topology, reversed)) {
             throw new ReshardRefusedException(
@@ -79,6 +85,24 @@ public final class Resharding {
         coordinator.wake();
         awaitFence(reversed);
         return Yaml.of(reversed);
+    }
+
+    /** A reversal cannot be cancelled, so one that could never finish must not start. */
+    private void checkReversal(Topology topology, RingRecord reversed) {
+        Findings findings = new Findings();
+        try {
+            List<Server> servers = topology.nodes().stream()
+                    .map(node -> new Server(node.config(), node.line(), ring.loop()))
+                    .toList();
+            Payloads.check(servers, reversed.from(), reversed.to(), findings);
+        } catch (NodeUnavailableException e) {
+            findings.block("Node \"" + e.node() + "\" does not answer: " + e.reason()
+                    + ". Bring it back first, empty if need be.");
+        }
+        List<String> obstacles = Findings.obstacles(findings.all(), false);
+        if (!obstacles.isEmpty()) {
+            throw new ReshardRefusedException("This move cannot be reversed. " + String.join(" ", obstacles));
+        }
     }
 
     /** Null when no change is under way or asked for. It waits at most the timeout. */

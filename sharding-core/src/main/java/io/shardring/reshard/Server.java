@@ -1,13 +1,13 @@
 package io.shardring.reshard;
 
+import io.shardring.node.Caller;
 import io.shardring.node.Loop;
-import io.shardring.node.Probe;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.settings.NodeConfig;
 
-/** A server that takes part in a reshard, as preflight sees it: over a connection of its own, with calls that block. */
-record Server(NodeConfig config, Probe probe, Loop loop) {
+/** A server that takes part in a reshard, as preflight sees it: with calls that block. */
+record Server(NodeConfig config, Caller probe, Loop loop) {
 
     String name() {
         return config.name();

@@ -12,6 +12,7 @@ import io.shardring.settings.Address;
 import io.shardring.settings.NodeConfig;
 import io.shardring.settings.ReshardOverrides;
 import io.shardring.settings.ShardringSettings;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,11 +55,14 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
 
     /** A bare address stands for the node that is there, with its name, weight and TLS. */
     private static NodeConfig inRing(Ring ring, Topology topology, NodeConfig given) {
-        String hostAndPort = given.address().hostAndPort();
+        String bareName = given.address().defaultName();
         Optional<Node> there = topology.nodes().stream()
-                .filter(node -> node.config().address().hostAndPort().equals(hostAndPort))
+                .filter(node -> node.config()
+                        .address()
+                        .identity()
+                        .equals(given.address().identity()))
                 .findFirst();
-        if (there.isEmpty() || !given.name().equals(hostAndPort)) {
+        if (there.isEmpty() || !given.name().equals(bareName)) {
             return ring.addresses().at(given.name(), given.weight(), given.address());
         }
         String name = there.get().name();
@@ -66,7 +70,7 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
         return ring.addresses()
                 .at(
                         name,
-                        given.weight() == 1 && !name.equals(hostAndPort) ? weight : given.weight(),
+                        given.weight() == 1 && !name.equals(bareName) ? weight : given.weight(),
                         there.get().config().address());
     }
 
@@ -100,9 +104,10 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
             throw new ReshardRefusedException("The lost nodes " + lost + " must be among "
                     + current.from().names() + ", must not be all of them, and must not be in the new layout.");
         }
-        Map<String, Address> addresses =
+        Map<String, Address> addresses = new HashMap<>(current.addresses());
+        addresses.putAll(
                 RingRecord.addresses(Stream.concat(topology.nodes().stream().map(Node::config), nodes.stream())
-                        .toList());
+                        .toList()));
         return new Target(
                 topology, current.changedTo(layout, revision, Map.copyOf(addresses), overrides), nodes, overrides);
     }

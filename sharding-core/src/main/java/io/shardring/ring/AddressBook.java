@@ -46,7 +46,7 @@ public final class AddressBook {
     }
 
     /** Where to dial a member of the record, or nothing if that is not known. */
-    Optional<NodeConfig> find(RingRecord record, String name) {
+    public Optional<NodeConfig> find(RingRecord record, String name) {
         NodeConfig own = configured.get(name);
         Address recorded = record.addresses().get(name);
         if (trusted && recorded != null && (own == null || departed.contains(name))) {
@@ -67,6 +67,9 @@ public final class AddressBook {
                 address,
                 model.map(NodeConfig::credentials)
                         .orElseGet(() -> shared(NodeConfig::credentials, settings.credentials())),
+                model.map(NodeConfig::sentinelCredentials)
+                        .orElseGet(() -> shared(NodeConfig::sentinelCredentials, settings.sentinelCredentials())),
+                settings.lettuce().credentials().apply(name),
                 model.map(NodeConfig::verifyPeer).orElseGet(() -> shared(NodeConfig::verifyPeer, SslVerifyMode.FULL)));
     }
 

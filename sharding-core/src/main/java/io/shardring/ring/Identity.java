@@ -74,7 +74,7 @@ final class Identity {
     }
 
     void checkName(Node node, RecordStore.Stored stored) {
-        boolean hadLeft = !stored.record().names().contains(stored.node());
+        boolean hadLeft = !stored.record().addresses().containsKey(stored.node());
         Address recorded = record().addresses().get(node.name());
         if (hadLeft && recorded != null && !recorded.equals(node.config().address())) {
             throw new InvalidSettingsException(

@@ -168,15 +168,15 @@ public final class Joiner {
     /** One revision has one layout. */
     static void checkLayout(ShardringSettings settings, RingRecord record) {
         Layout configured = RingRecord.layout(settings.virtualNodes(), settings.nodes());
-        if (settings.revision() == record.revision() && !configured.equals(record.to())) {
+        if (settings.revision() == record.revision() && !configured.equals(record.intended())) {
             throw new InvalidSettingsException(
                     "revision",
                     String.format(
                             Locale.ROOT,
                             "The nodes hold revision %d with another layout. The settings %s, so about %.0f%% of the keys would be looked for in the wrong place.",
                             record.revision(),
-                            record.to().differenceTo(configured),
-                            100 * record.to().shareMovedBy(configured, SAMPLED_KEYS)),
+                            record.intended().differenceTo(configured),
+                            100 * record.intended().shareMovedBy(configured, SAMPLED_KEYS)),
                     "To move the keys while serving, set revision to " + (record.revision() + 1)
                             + ". To keep the ring as it is, use:\n\n" + Yaml.of(record));
         }

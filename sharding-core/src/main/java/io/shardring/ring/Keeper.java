@@ -35,6 +35,7 @@ public final class Keeper implements Node.Connector {
     private final Set<Node> polling = new HashSet<>();
     private long lastPoll = System.nanoTime();
     private long lastBackupCheck = lastPoll;
+    private long confirmedAt = lastPoll;
     private volatile long anchorLossEpoch;
 
     Keeper(Ring ring) {
@@ -52,15 +53,20 @@ public final class Keeper implements Node.Connector {
     }
 
     @Override
-    public CompletableFuture<Link> dialAuxiliary(Node node) {
-        return ring.dialer().dial(node.config(), ring.names().auxiliary());
+    public String auxiliaryName() {
+        return ring.names().auxiliary();
+    }
+
+    /** Whether some node has confirmed the record within the last second. */
+    public boolean isInTouch() {
+        return System.nanoTime() - confirmedAt < 4 * POLL.toNanos();
     }
 
     /** The name comes before the record is read. The other way round, a fence could run between and miss it. */
     @Override
     public CompletableFuture<Link> dial(Node node) {
         if (!ring.isJoined()) {
-            return dialAuxiliary(node);
+            return ring.dialer().dial(node.config(), auxiliaryName());
         }
         return ring.dialer()
                 .dial(node.config(), ring.names().initial())
@@ -188,8 +194,7 @@ public final class Keeper implements Node.Connector {
         long now = System.nanoTime();
         if (ring.isJoined() && (preparing || now - lastPoll >= POLL.toNanos() - Loop.TICK.toNanos() / 2)) {
             lastPoll = now;
-            boolean checkBackup = now - lastBackupCheck > BACKUP_CHECK.toNanos()
-                    && topology.record().epoch() > 0;
+            boolean checkBackup = now - lastBackupCheck > BACKUP_CHECK.toNanos();
             lastBackupCheck = checkBackup ? now : lastBackupCheck;
             topology.nodes().stream()
                     .filter(node -> node.line().isConnected() && polling.add(node))
@@ -202,11 +207,13 @@ public final class Keeper implements Node.Connector {
         if (checkBackup) {
             ring.store().backUp(node.line(), record());
         }
+        long asked = System.nanoTime();
         ring.store()
                 .readStamp(node.line())
                 .thenCompose(stamp -> stamp.equals(ring.topology().stamp()) ? completedFuture(true) : reconcile(node))
                 .whenComplete((ignored, failure) -> {
                     polling.remove(node);
+                    confirmedAt = failure == null ? Math.max(confirmedAt, asked) : confirmedAt;
                     if (failure != null && Futures.cause(failure) instanceof InvalidSettingsException wrong) {
                         // A new connection fails the same check, which takes the node down with that reason.
                         node.line().drop(wrong.problem());

@@ -25,27 +25,31 @@ final class RecordFormat {
 
     static String write(RingRecord record) {
         return String.join(
-                " ",
-                "format=" + VERSION,
-                "ring=" + record.ring(),
-                "epoch=" + record.epoch(),
-                "phase=" + record.phase(),
-                "revision=" + record.revision(),
-                "from-revision=" + record.fromRevision(),
-                "from=" + write(record.from()),
-                "to=" + write(record.to()),
-                "addresses="
-                        + list(
-                                record.addresses().entrySet(),
-                                entry -> escape(entry.getKey()) + ":"
-                                        + escape(entry.getValue().url())),
-                "lost=" + list(record.lost(), RecordFormat::escape),
-                "flags=" + list(record.flags(), RingRecord.Flag::name));
+                        " ",
+                        "format=" + VERSION,
+                        "ring=" + record.ring(),
+                        "epoch=" + record.epoch(),
+                        "phase=" + record.phase(),
+                        "revision=" + record.revision(),
+                        "from-revision=" + record.fromRevision(),
+                        "from=" + write(record.from()),
+                        "to=" + write(record.to()),
+                        "addresses="
+                                + list(
+                                        record.addresses().entrySet(),
+                                        entry -> escape(entry.getKey()) + ":"
+                                                + escape(entry.getValue().url())),
+                        "lost=" + list(record.lost(), RecordFormat::escape),
+                        "flags=" + list(record.flags(), RingRecord.Flag::name))
+                + (record.ejected().isEmpty() ? "" : " ejected=" + write(record.ejected()));
     }
 
     private static String write(Layout layout) {
-        return PLACEMENT + layout.virtualNodes() + ","
-                + list(layout.members(), member -> escape(member.name()) + ":" + member.weight());
+        return PLACEMENT + layout.virtualNodes() + "," + write(layout.members());
+    }
+
+    private static String write(List<Layout.Member> members) {
+        return list(members, member -> escape(member.name()) + ":" + member.weight());
     }
 
     private static <T> String list(Collection<T> items, Function<T, String> text) {
@@ -78,6 +82,7 @@ final class RecordFormat {
                     layout(field.apply("to")),
                     Map.copyOf(addresses),
                     items(field.apply("lost")).map(RecordFormat::unescape).collect(Collectors.toUnmodifiableSet()),
+                    members(items(fields.getOrDefault("ejected", ""))),
                     items(field.apply("flags")).map(RingRecord.Flag::valueOf).collect(Collectors.toUnmodifiableSet()));
         } catch (RuntimeException e) {
             throw unreadable(
@@ -91,12 +96,13 @@ final class RecordFormat {
             throw new IllegalArgumentException(text);
         }
         List<String> items = items(text.substring(PLACEMENT.length())).toList();
-        return new Layout(
-                Integer.parseInt(items.get(0)),
-                pairs(items.stream().skip(1), ":").entrySet().stream()
-                        .map(member ->
-                                new Layout.Member(unescape(member.getKey()), Integer.parseInt(member.getValue())))
-                        .toList());
+        return new Layout(Integer.parseInt(items.get(0)), members(items.stream().skip(1)));
+    }
+
+    private static List<Layout.Member> members(Stream<String> items) {
+        return pairs(items, ":").entrySet().stream()
+                .map(member -> new Layout.Member(unescape(member.getKey()), Integer.parseInt(member.getValue())))
+                .toList();
     }
 
     private static Stream<String> items(String list) {

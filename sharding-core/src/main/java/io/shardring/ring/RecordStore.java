@@ -21,6 +21,8 @@ public final class RecordStore {
     private static final String LIBRARY = "__ring___";
     private static final Lua WRITE = new Lua("replicas", "record-write");
 
+    private static final Lua FLUSH = new Lua("flush");
+
     private final String ownLibraries;
 
     /**
@@ -38,6 +40,16 @@ public final class RecordStore {
     /** Whether a function library is some ring's backup, and not a user's. */
     public static boolean isBackup(Reply library) {
         return library.field("library_name").text().startsWith(LIBRARY);
+    }
+
+    /** A flush that leaves the record. */
+    public static Request flush(Request flush) {
+        return FLUSH.call(List.of(OwnKeys.RECORD), "", flush.arguments(0));
+    }
+
+    /** Empties a node, but only while it holds this record, so that a coordinator that was paused cannot do so late. */
+    public static Request emptyUnder(RingRecord record) {
+        return FLUSH.call(List.of(OwnKeys.RECORD), stamp(record), "FLUSHDB", "ASYNC");
     }
 
     /** Changes with every change of the record, and is cheap to poll. */
@@ -76,7 +88,7 @@ public final class RecordStore {
                 .thenCompose(stored ->
                         stored.filter(found -> found.record.epoch() > 0).isPresent()
                                 ? completedFuture(stored.map(Stored::record))
-                                : libraries(node)
+                                : libraries(node, ownLibraries)
                                         .thenApply(found -> found.stream()
                                                 .map(library -> RecordFormat.read(library.field("library_code")
                                                         .text()
@@ -87,9 +99,14 @@ public final class RecordStore {
                                                 .max(Comparator.comparingLong(RingRecord::epoch))));
     }
 
-    /** This database's backups, with their code. There are none where the server has no functions, or forbids them. */
-    public CompletableFuture<List<Reply>> libraries(Caller node) {
-        return node.ask("FUNCTION", "LIST", "LIBRARYNAME", ownLibraries + "*", "WITHCODE")
+    /** The backups of all rings on a server, with their code. */
+    public static CompletableFuture<List<Reply>> backups(Caller node) {
+        return libraries(node, LIBRARY);
+    }
+
+    /** There are none where the server has no functions, or forbids them. */
+    private static CompletableFuture<List<Reply>> libraries(Caller node, String prefix) {
+        return node.ask("FUNCTION", "LIST", "LIBRARYNAME", prefix + "*", "WITHCODE")
                 .thenApply(list -> list.isError() ? List.of() : list.elements());
     }
 
@@ -119,24 +136,22 @@ public final class RecordStore {
         return node.call(write).thenApply(Reply::elements).thenCompose(reply -> {
             Written written =
                     new Written(reply.get(0).integer() == 1, reply.get(1).integer());
-            return written.done && record.epoch() > 0
-                    ? backUp(node, record).thenApply(ignored -> written)
-                    : completedFuture(written);
+            return written.done ? backUp(node, record).thenApply(ignored -> written) : completedFuture(written);
         });
     }
 
     /** Loads the backup if it is missing, and deletes older ones. It never fails. */
-    CompletableFuture<?> backUp(Caller node, RingRecord record) {
+    public CompletableFuture<?> backUp(Caller node, RingRecord record) {
         String name = ownLibraries + record.epoch();
         String code = "#!lua name=%s\n--%s\nredis.register_function('%s', function() end)"
                 .formatted(name, RecordFormat.write(record), name);
-        return libraries(node)
+        return libraries(node, ownLibraries)
                 .thenCompose(found -> {
                     List<Long> epochs = found.stream()
                             .map(library -> Long.valueOf(
                                     library.field("library_name").text().substring(ownLibraries.length())))
                             .toList();
-                    if (epochs.stream().anyMatch(epoch -> epoch >= record.epoch())) {
+                    if (record.epoch() == 0 || epochs.stream().anyMatch(epoch -> epoch >= record.epoch())) {
                         return completedFuture(Reply.OK);
                     }
                     List<Request> requests = new ArrayList<>(List.of(Request.of("FUNCTION", "LOAD", code)));

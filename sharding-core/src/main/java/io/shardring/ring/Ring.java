@@ -257,7 +257,10 @@ public final class Ring {
 
     /** A node that has left still owes replies, and gets the record that points late instances to the ring. */
     private void retire(Node node) {
-        addresses.departed(node.name());
+        if (topology.record().ejected().stream()
+                .noneMatch(member -> member.name().equals(node.name()))) {
+            addresses.departed(node.name());
+        }
         leaving.add(node);
         loop().after(settings.timeout()).thenRun(() -> {
             leaving.remove(node);

@@ -6,10 +6,12 @@ import io.shardring.settings.NodeConfig;
 import io.shardring.settings.ReshardOverrides;
 import io.shardring.settings.ShardringSettings;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -23,7 +25,8 @@ import java.util.stream.Stream;
  * @param fromRevision the revision that a cancelled move goes back to
  * @param to equal to {@code from} while the ring is stable
  * @param addresses by name, as written and with no credentials
- * @param lost members of {@code from} that are gone for good
+ * @param lost members of {@code from} whose keys are given up
+ * @param ejected members of the revision's layout that are out of the ring for now, or on their way out or back
  */
 public record RingRecord(
         String ring,
@@ -35,7 +38,15 @@ public record RingRecord(
         Layout to,
         Map<String, Address> addresses,
         Set<String> lost,
+        List<Layout.Member> ejected,
         Set<Flag> flags) {
+
+    public RingRecord {
+        ejected = ejected.stream()
+                .distinct()
+                .sorted(Comparator.comparing(Layout.Member::name))
+                .toList();
+    }
 
     /** A fact that holds beyond the layouts. */
     public enum Flag {
@@ -60,6 +71,7 @@ public record RingRecord(
                 layout,
                 addresses(settings.nodes()),
                 Set.of(),
+                List.of(),
                 Set.of());
     }
 
@@ -120,11 +132,70 @@ public record RingRecord(
                         target,
                         all,
                         overrides.lost(),
+                        ejected,
                         kept);
     }
 
+    /** Whether this move ejects a node or brings one back, which keeps the revision. */
+    public boolean isAutomatic() {
+        return phase != Phase.STABLE && revision == fromRevision;
+    }
+
+    /** The layout that this revision's settings describe: with its ejected nodes. */
+    public Layout intended() {
+        return revision == fromRevision ? to.with(ejected) : to;
+    }
+
+    /** On a ring, no key of the other nodes moves then. */
+    public boolean onlyDropsLostNodes() {
+        return !has(Flag.REVERSAL) && to.equals(from.without(lost));
+    }
+
+    /** The record that ejects these nodes. During a move there is one only if they were on their way back. */
+    public Optional<RingRecord> ejecting(Set<String> names) {
+        if (phase != Phase.STABLE) {
+            return Optional.of(new RingRecord(
+                            ring,
+                            epoch + 3,
+                            Phase.PREPARE,
+                            revision,
+                            revision,
+                            to,
+                            from,
+                            addresses,
+                            names,
+                            ejected,
+                            Set.of(Flag.REVERSAL)))
+                    .filter(back -> isAutomatic() && to.without(names).equals(from));
+        }
+        List<Layout.Member> out = Stream.concat(
+                        ejected.stream(), from.members().stream().filter(member -> names.contains(member.name())))
+                .toList();
+        return Optional.of(new RingRecord(
+                        ring,
+                        epoch + 1,
+                        Phase.PREPARE,
+                        revision,
+                        revision,
+                        from,
+                        from.without(names),
+                        addresses,
+                        names,
+                        out,
+                        flags))
+                .filter(next -> !next.to.members().isEmpty());
+    }
+
+    public RingRecord rejoining(String name) {
+        Layout target = from.with(
+                ejected.stream().filter(member -> member.name().equals(name)).toList());
+        return new RingRecord(
+                ring, epoch + 1, Phase.PREPARE, revision, revision, from, target, addresses, Set.of(), ejected, flags);
+    }
+
     public RingRecord moving() {
-        return new RingRecord(ring, epoch + 1, Phase.MOVING, revision, fromRevision, from, to, addresses, lost, flags);
+        return new RingRecord(
+                ring, epoch + 1, Phase.MOVING, revision, fromRevision, from, to, addresses, lost, ejected, flags);
     }
 
     public RingRecord finished() {
@@ -149,12 +220,17 @@ public record RingRecord(
                 from,
                 addresses,
                 lost,
+                ejected,
                 Set.copyOf(reversal));
     }
 
     private RingRecord stable(Layout layout, int newRevision, Map<String, Address> known, Set<Flag> given) {
+        // A new revision says for itself which nodes belong to the ring.
+        List<Layout.Member> out = ejected.stream()
+                .filter(member -> newRevision == fromRevision && layout.weight(member.name()) == 0)
+                .toList();
         Map<String, Address> members = new HashMap<>(known);
-        members.keySet().retainAll(Set.copyOf(layout.names()));
+        members.keySet().retainAll(Set.copyOf(layout.with(out).names()));
         Set<Flag> lasting = given.contains(Flag.OFFLINE_ONLY) ? Set.of(Flag.OFFLINE_ONLY) : Set.of();
         return new RingRecord(
                 ring,
@@ -166,6 +242,7 @@ public record RingRecord(
                 layout,
                 Map.copyOf(members),
                 Set.of(),
+                out,
                 lasting);
     }
 }

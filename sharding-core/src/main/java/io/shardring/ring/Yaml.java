@@ -22,7 +22,7 @@ public final class Yaml {
                     .append('\n');
         }
         yaml.append("    nodes:\n");
-        for (Layout.Member member : record.to().members()) {
+        for (Layout.Member member : record.intended().members()) {
             yaml.append("      - name: ").append(quoted(member.name())).append('\n');
             yaml.append("        url: ")
                     .append(quoted(address.apply(member.name())))

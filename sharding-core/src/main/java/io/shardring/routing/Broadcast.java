@@ -50,7 +50,8 @@ final class Broadcast {
             case "RANDOMKEY" -> keyspace.randomKey(call);
             case "FLUSHDB", "FLUSHALL" -> keyspace.flush(call, topology);
             case "FUNCTION LIST" -> Functions.list(call, topology);
-            case "FUNCTION DUMP" -> Functions.dump(call, topology, ring.store());
+            case "FUNCTION DUMP" -> Functions.dump(call, topology);
+            case "FUNCTION FLUSH", "FUNCTION RESTORE" -> Functions.thenBackUp(call, topology, ring.store());
             case "CONFIG GET", "CONFIG SET" ->
                 KeyEvents.concerns(request) ? keyEvents.run(call) : first(everyNode(call, request));
             case "INFO" ->

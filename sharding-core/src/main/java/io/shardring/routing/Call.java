@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 import io.lettuce.core.RedisException;
 import io.shardring.command.Command;
 import io.shardring.error.CallTimeoutException;
+import io.shardring.error.NodeUnavailableException;
 import io.shardring.node.Exchange;
 import io.shardring.node.Futures;
 import io.shardring.node.Link;
@@ -158,7 +159,11 @@ final class Call implements Exchange {
 
     @Override
     public void answer(Reply reply) {
-        if (end() != DONE) {
+        Node node = target;
+        NodeUnavailableException fault = node == null ? null : NodeFaults.of(node, command, reply);
+        if (fault != null) {
+            fail(fault);
+        } else if (end() != DONE) {
             receiver.answer(reply);
         }
     }
@@ -231,6 +236,16 @@ final class Call implements Exchange {
             }
             cancel(false);
             return null;
+        }
+
+        @Override
+        public void answer(Reply reply) {
+            NodeUnavailableException fault = NodeFaults.of(node, command, reply);
+            if (fault == null) {
+                complete(reply);
+            } else {
+                fail(fault);
+            }
         }
     }
 }

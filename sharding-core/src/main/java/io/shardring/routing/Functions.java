@@ -1,5 +1,6 @@
 package io.shardring.routing;
 
+import io.shardring.node.Futures;
 import io.shardring.node.Node;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
@@ -20,10 +21,19 @@ final class Functions {
                         .toList()));
     }
 
+    /** For a command that can delete every library. */
+    static CompletableFuture<Reply> thenBackUp(Call call, Topology topology, RecordStore store) {
+        return Gather.from(call, topology.nodes(), call.request())
+                .thenCompose(replies -> Futures.settled(topology.nodes().stream()
+                                .map(node -> store.backUp(node.line(), topology.record()))
+                                .toList())
+                        .thenApply(ignored -> replies.get(0)));
+    }
+
     /** The backup is taken out for the length of one transaction. A dump that held it could not be restored here. */
-    static CompletableFuture<Reply> dump(Call call, Topology topology, RecordStore store) {
+    static CompletableFuture<Reply> dump(Call call, Topology topology) {
         Node node = topology.anchor();
-        return store.libraries(node.line()).thenCompose(backups -> {
+        return RecordStore.backups(node.line()).thenCompose(backups -> {
             if (backups.isEmpty()) {
                 return call.send(node, call.request());
             }

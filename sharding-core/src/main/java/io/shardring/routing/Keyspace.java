@@ -8,8 +8,8 @@ import io.shardring.node.Node;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
-import io.shardring.ring.Lua;
 import io.shardring.ring.OwnKeys;
+import io.shardring.ring.RecordStore;
 import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import java.util.Arrays;
@@ -36,7 +36,6 @@ final class Keyspace {
 
     private static final int EPOCH_BITS = 10;
     private static final Request RANDOM_KEYS = Request.sequence(Collections.nCopies(16, Request.of("RANDOMKEY")));
-    private static final Lua FLUSH = new Lua("flush");
 
     private final Ring ring;
 
@@ -170,7 +169,7 @@ final class Keyspace {
                     call.command().name() + " is refused while keys are moving, because one could"
                             + " pass between two nodes' flushes. Wait until the reshard has finished.");
         }
-        Request flush = FLUSH.call(List.of(OwnKeys.RECORD), call.request().arguments(0));
+        Request flush = RecordStore.flush(call.request());
         List<Node> nodes = topology.nodes();
         return Gather.all(
                         call.command(),

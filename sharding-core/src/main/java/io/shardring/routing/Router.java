@@ -7,6 +7,7 @@ import io.lettuce.core.RedisException;
 import io.shardring.command.Command;
 import io.shardring.command.Kind;
 import io.shardring.command.Options;
+import io.shardring.error.NodeUnavailableException;
 import io.shardring.error.ShardringException;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
@@ -59,7 +60,7 @@ public final class Router implements Ring.Listener {
         scripts = new Scripts(rules);
         dispatch = new Dispatch(ring);
         forward = new Forward(ring, dispatch, scripts);
-        split = new Split(dispatch);
+        split = new Split(ring, dispatch);
         stage = new Stage(dispatch, rules, settings.stagingLimit());
         rename = new Rename(ring, dispatch, rules);
         blocking = new Blocking(ring, dispatch, ordering);
@@ -119,9 +120,18 @@ public final class Router implements Ring.Listener {
         if (problem != null) {
             throw problem;
         }
-        Node node = isOneStep(command) && !command.keys().isEmpty()
+        boolean oneStep = isOneStep(command);
+        boolean oneNode = oneStep || command.kind() == Kind.BLOCKING || command.kind() == Kind.TRANSACTION;
+        Node node = oneNode && !command.keys().isEmpty()
                 ? ring.topology().owner(command.keys().get(0))
                 : null;
+        String down = node == null || !oneStep || node.hasReaders()
+                ? null
+                : node.line().downReason();
+        if (node != null && down != null && !closed) {
+            // On the caller's thread, so that calls for a dead node cost the event loop nothing.
+            throw new NodeUnavailableException(node.name(), down, false, null);
+        }
         Allowance allowance = node == null ? severalNodes : allowance(node);
         if (!allowance.tryTake(command.request())) {
             loop.wake();
@@ -141,7 +151,7 @@ public final class Router implements Ring.Listener {
             return;
         }
         loop.leave(() -> session.accept(call));
-        if (wake && (node == null || !node.line().isHolding())) {
+        if (wake && (node == null || node.hasReaders() || !node.line().isHolding())) {
             loop.wake();
         }
     }

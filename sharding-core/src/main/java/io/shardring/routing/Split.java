@@ -9,6 +9,7 @@ import io.shardring.node.Rerouted;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
+import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,15 +21,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /** Sends one command to each node that has some of the keys, and merges the replies in the caller's order. */
 final class Split {
+    private final Ring ring;
     private final Dispatch dispatch;
 
-    Split(Dispatch dispatch) {
+    Split(Ring ring, Dispatch dispatch) {
+        this.ring = ring;
         this.dispatch = dispatch;
     }
 
@@ -38,9 +42,13 @@ final class Split {
 
     /** A part that the ring's change caught unsent is split anew, on its own: the others may have run. */
     private CompletableFuture<Reply> send(Call call, Command command, Topology topology, Node node, Request part) {
-        return call.send(topology, node, part)
-                .exceptionallyCompose(failure ->
-                        Rerouted.caused(failure) ? run(call, Command.of(command.spec(), part)) : failedFuture(failure));
+        CompletableFuture<Optional<Reply>> read = ReplicaReads.read(ring, node, command, part);
+        CompletableFuture<Reply> sent = read == null
+                ? call.send(topology, node, part)
+                : read.thenCompose(reply ->
+                        reply.map(CompletableFuture::completedFuture).orElseGet(() -> call.send(topology, node, part)));
+        return sent.exceptionallyCompose(failure ->
+                Rerouted.caused(failure) ? run(call, Command.of(command.spec(), part)) : failedFuture(failure));
     }
 
     private CompletableFuture<Reply> run(Call call, Command command, Topology topology) {
@@ -52,7 +60,7 @@ final class Split {
             partOfKey[i].add(command, i);
         }
         if (byNode.size() == 1) {
-            return call.send(topology, topology.owner(keys.get(0)), command.request());
+            return send(call, command, topology, topology.owner(keys.get(0)), command.request());
         }
         List<Bytes> head = IntStream.range(0, command.positions()[0])
                 .mapToObj(command.request()::argument)

@@ -14,6 +14,7 @@ import io.shardring.resp.Request;
 import io.shardring.ring.OwnKeys;
 import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
+import io.shardring.settings.Address;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -38,7 +39,10 @@ final class Subscriber {
     private final Ring ring;
     private final Set<Subscriber> active;
     private final Consumer<Reply> messages;
-    private final Map<Node, Line> lines = new LinkedHashMap<>();
+    /** By address, so that a server that leaves the ring and comes straight back is not listened to twice. */
+    private final Map<Address, Listening> lines = new LinkedHashMap<>();
+
+    private record Listening(Node node, Line line) {}
 
     /** What is subscribed, by the command that subscribes to it. */
     private final Map<String, Set<Bytes>> topics = Map.of(
@@ -140,10 +144,10 @@ final class Subscriber {
     private CompletableFuture<List<CompletableFuture<Reply>>> send(String name, List<Bytes> named) {
         Request request = oneByOne(name, named);
         List<CompletableFuture<Reply>> parts = new ArrayList<>();
-        lines.forEach((node, line) -> {
-            CompletableFuture<Reply> part = line.call(request);
-            parts.add(node.isUp() ? part : node.line().call(Request.NOTHING));
-        });
+        for (Listening each : lines.values()) {
+            CompletableFuture<Reply> part = each.line.call(request);
+            parts.add(each.node.isUp() ? part : each.node.caughtUp());
+        }
         return Futures.settled(parts).thenApply(ignored -> parts);
     }
 
@@ -163,9 +167,10 @@ final class Subscriber {
     CompletableFuture<?> follow(Topology topology) {
         List<CompletableFuture<?>> added = new ArrayList<>();
         for (Node node : topology.nodes()) {
-            if (!lines.containsKey(node)) {
-                Line line = node.subscriberLine(this::deliver, wasDown -> renew(node));
-                lines.put(node, line);
+            Address address = node.config().address();
+            if (lines.computeIfPresent(address, (ignored, known) -> new Listening(node, known.line)) == null) {
+                Line line = node.subscriberLine(this::deliver, wasDown -> renew(address));
+                lines.put(address, new Listening(node, line));
                 // The subscriptions are queued when the line connects, which is after the first of these.
                 added.add(line.call(Request.NOTHING).thenCompose(ignored -> line.call(Request.NOTHING)));
             }
@@ -173,8 +178,8 @@ final class Subscriber {
         return CompletableFuture.allOf(added.toArray(CompletableFuture[]::new));
     }
 
-    private void renew(Node node) {
-        topics.forEach((name, named) -> requireNonNull(lines.get(node)).call(oneByOne(name, named)));
+    private void renew(Address address) {
+        topics.forEach((name, named) -> requireNonNull(lines.get(address)).line.call(oneByOne(name, named)));
     }
 
     /** Passes a message on, and returns whether it was one. */
@@ -198,20 +203,19 @@ final class Subscriber {
     }
 
     void tick() {
-        for (Node node : List.copyOf(lines.keySet())) {
-            Line line = requireNonNull(lines.get(node));
+        for (Listening each : List.copyOf(lines.values())) {
             // A node that has left the ring is closed a little later, so that its last messages still arrive.
-            if (node.line().isClosed()) {
-                lines.remove(node);
-                line.close("its node has left the ring");
+            if (each.node.line().isClosed()) {
+                lines.remove(each.node.config().address());
+                each.line.close("its node has left the ring");
             }
-            line.tick();
+            each.line.tick();
         }
     }
 
     void close() {
         closed = true;
         active.remove(this);
-        lines.values().forEach(line -> line.close("its subscriber closed"));
+        lines.values().forEach(each -> each.line.close("its subscriber closed"));
     }
 }

@@ -78,6 +78,7 @@ final class Transactions {
                 throw new Rerouted();
             }
             Watch held = new Watch(topology, node, link);
+            node.leases().watching(link);
             return call.send(node, link, call.request())
                     .thenApply(Reply::orThrow)
                     .thenApply(ignored -> held)

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 public record Credentials(
         @Nullable String username, @Nullable String password) {
 
+    static final Credentials NONE = new Credentials(null, null);
+
     /** Treats empty text as absent, as an unset environment variable gives it. */
     static Credentials of(@Nullable String username, @Nullable String password) {
         return new Credentials(

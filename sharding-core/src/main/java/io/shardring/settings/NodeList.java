@@ -8,7 +8,13 @@ import java.util.Map;
 import java.util.Set;
 
 /** Checks a list of nodes, singly and against each other, and fills in the ring's defaults. */
-record NodeList(Credentials credentials, int database, boolean tls, int virtualNodes) {
+record NodeList(
+        Credentials credentials,
+        Credentials sentinelCredentials,
+        LettuceSettings lettuce,
+        int database,
+        boolean tls,
+        int virtualNodes) {
     private static final int MAX_NAME_LENGTH = 300;
 
     /** Skips empty entries, which a trailing comma leaves. */
@@ -21,14 +27,22 @@ record NodeList(Credentials credentials, int database, boolean tls, int virtualN
                 continue;
             }
             String property = "nodes[" + i + "]";
-            NodeConfig node = check(property, written.get(i));
-            NodeConfig twin = byServer.putIfAbsent(node.address().server(), node);
+            NodeSettings entry = written.get(i);
+            // A list in one string has been cut at every comma, also at those between a group's Sentinels.
+            while (NodeUrl.isUnfinishedGroup(entry.url())
+                    && isBare(entry)
+                    && i + 1 < written.size()
+                    && isBare(written.get(i + 1))) {
+                entry = NodeSettings.of(entry.url() + "," + written.get(++i).url());
+            }
+            NodeConfig node = check(property, entry);
+            NodeConfig twin = byServer.putIfAbsent(node.address().identity(), node);
             if (twin != null) {
                 throw new InvalidSettingsException(
                         property + ".url",
                         "Nodes \"%s\" and \"%s\" both point to %s."
                                 .formatted(
-                                        twin.name(), node.name(), node.address().hostAndPort()),
+                                        twin.name(), node.name(), node.address().url()),
                         "Give each node its own server, or remove one of them.");
             }
             if (!names.add(node.name())) {
@@ -44,7 +58,11 @@ record NodeList(Credentials credentials, int database, boolean tls, int virtualN
     }
 
     private static boolean isEmpty(NodeSettings node) {
-        return node.url() != null && node.url().isBlank() && node.equals(NodeSettings.of(node.url()));
+        return node.url() != null && node.url().isBlank() && isBare(node);
+    }
+
+    private static boolean isBare(NodeSettings node) {
+        return node.url() != null && node.equals(NodeSettings.of(node.url()));
     }
 
     private NodeConfig check(String property, NodeSettings node) {
@@ -68,12 +86,20 @@ record NodeList(Credentials credentials, int database, boolean tls, int virtualN
         Credentials own = Credentials.of(node.username(), node.password())
                 .or(url.credentials())
                 .or(credentials);
-        return new NodeConfig(name(property, node, url), node.weight(), url.address(), own, url.verifyPeer());
+        String name = name(property, node, url);
+        return new NodeConfig(
+                name,
+                node.weight(),
+                url.address(),
+                own,
+                node.sentinel().or(sentinelCredentials),
+                lettuce.credentials().apply(name),
+                url.verifyPeer());
     }
 
     private static String name(String property, NodeSettings node, NodeUrl url) {
         if (node.name() == null || node.name().isBlank()) {
-            return url.address().hostAndPort();
+            return url.address().defaultName();
         }
         String name = node.name().strip();
         if (name.length() > MAX_NAME_LENGTH

@@ -7,18 +7,30 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node as the user wrote it. It is checked when the settings are built.
  *
- * @param url {@code host}, {@code host:port}, {@code redis://...} or {@code rediss://...}
- * @param name what placement hashes; {@code host:port} if null
+ * @param url {@code host}, {@code host:port}, {@code redis://...}, {@code rediss://...} or {@code redis-sentinel://host:port,host:port#group}
+ * @param name what placement hashes; if null, {@code host:port} or the Sentinel group
  * @param weight the node's share of keys relative to the others; at least 1
  * @param username this node's own user, if it differs from the ring's
  * @param password this node's own password, if it differs from the ring's
+ * @param sentinel the credentials of this node's Sentinels, if they differ from the ring's
  */
 public record NodeSettings(
         @Nullable String url,
         @Nullable String name,
         int weight,
         @Nullable String username,
-        @Nullable String password) {
+        @Nullable String password,
+        Credentials sentinel) {
+
+    /** A node with no Sentinel credentials of its own. */
+    public NodeSettings(
+            @Nullable String url,
+            @Nullable String name,
+            int weight,
+            @Nullable String username,
+            @Nullable String password) {
+        this(url, name, weight, username, password, Credentials.NONE);
+    }
 
     public static NodeSettings of(String url) {
         return new NodeSettings(url, null, 1, null, null);
@@ -33,15 +45,20 @@ public record NodeSettings(
     }
 
     public NodeSettings named(String newName) {
-        return new NodeSettings(url, newName, weight, username, password);
+        return new NodeSettings(url, newName, weight, username, password, sentinel);
     }
 
     public NodeSettings weighted(int newWeight) {
-        return new NodeSettings(url, name, newWeight, username, password);
+        return new NodeSettings(url, name, newWeight, username, password, sentinel);
     }
 
     public NodeSettings authenticated(@Nullable String newUsername, String newPassword) {
-        return new NodeSettings(url, name, weight, newUsername, newPassword);
+        return new NodeSettings(url, name, weight, newUsername, newPassword, sentinel);
+    }
+
+    public NodeSettings withSentinelCredentials(@Nullable String sentinelUsername, @Nullable String sentinelPassword) {
+        return new NodeSettings(
+                url, name, weight, username, password, Credentials.of(sentinelUsername, sentinelPassword));
     }
 
     /** Leaves out the URL too, which can hold a password. */

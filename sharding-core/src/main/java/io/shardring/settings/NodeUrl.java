@@ -1,16 +1,19 @@
 package io.shardring.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SslVerifyMode;
 import java.net.URLDecoder;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +22,12 @@ import org.jspecify.annotations.Nullable;
  */
 record NodeUrl(
         Address address, Credentials credentials, @Nullable Integer database, SslVerifyMode verifyPeer) {
-    private static final Pattern URL = Pattern.compile(
-            "(?:(?<scheme>[A-Za-z][A-Za-z+-]*)://(?:(?<user>.*)@)?)?"
-                    + "(?<host>\\[[^\\]]*]|[^:/?#]*)(?::(?<port>[^/?#]*))?(?:/(?<path>[^?#]*))?(?:\\?(?<query>[^#]*))?(?:#.*)?");
+    private static final int SENTINEL_PORT = 26379;
+    private static final Pattern URL = Pattern.compile("(?:(?<scheme>[A-Za-z][A-Za-z+-]*)://(?:(?<user>.*)@)?)?"
+            + "(?<servers>[^/?#]*)(?:/(?<path>[^?#]*))?(?:\\?(?<query>[^#]*))?(?:#(?<group>.*))?");
+    private static final Pattern SERVER = Pattern.compile("(?<host>\\[[^\\]]*]|[^:]*)(?::(?<port>.*))?");
+    private static final Pattern UNFINISHED_GROUP =
+            Pattern.compile("(?i)\\s*rediss?-sentinel://(?!.*sentinelMasterId=)[^#]*");
     private static final Pattern HOST =
             Pattern.compile("[a-z0-9_][a-z0-9_.-]{0,252}|\\[[0-9a-f.]*:[0-9a-f:.]+(%\\w+)?]");
     private static final String FORMS = "Write host, host:port, [IPv6]:port or redis://user:password@host:port,"
@@ -41,30 +47,57 @@ record NodeUrl(
         if (!url.matches()) {
             throw new Malformed("The address is malformed.", FORMS);
         }
-        boolean tls = asksForTls(lower(url.group("scheme"))) || tlsByDefault;
-        String host = lower(url.group("host"));
-        if (!HOST.matcher(host).matches()) {
-            String cause = text.contains("${") ? "has a placeholder that was not resolved." : "has no valid host.";
-            throw new Malformed("The address " + cause, FORMS);
-        }
-        int port =
-                url.group("port") == null ? RedisURI.DEFAULT_REDIS_PORT : number(url.group("port"), "port", 1, 65535);
-        Map<String, String> query = parameters(lower(url.group("query")));
+        String scheme = lower(url.group("scheme"));
+        boolean tls = asksForTls(scheme) || tlsByDefault;
+        Map<String, String> query = parameters(requireNonNullElse(url.group("query"), ""));
+        Address address = scheme.endsWith("-sentinel")
+                ? group(url.group("servers"), query.getOrDefault("sentinelmasterid", url.group("group")), tls)
+                : server(url.group("servers"), RedisURI.DEFAULT_REDIS_PORT, tls);
         String database = query.getOrDefault("database", query.getOrDefault("db", lower(url.group("path"))));
         return new NodeUrl(
-                new Address(host.replaceAll("[\\[\\]]", ""), port, tls),
+                address,
                 credentials(url.group("user")),
                 database.isEmpty() ? null : number(database, "database", 0, 999_999_999),
                 verifyMode(query.getOrDefault("verifypeer", "full")));
     }
 
+    /** Whether the text is a group's URL that ends before the group's name. */
+    static boolean isUnfinishedGroup(@Nullable String text) {
+        return text != null && UNFINISHED_GROUP.matcher(text).matches();
+    }
+
+    private static Address.Server server(String text, int defaultPort, boolean tls) {
+        Matcher server = SERVER.matcher(lower(text));
+        if (!server.matches() || !HOST.matcher(server.group("host").strip()).matches()) {
+            throw new Malformed(
+                    "The address has "
+                            + (text.contains("${") ? "a placeholder that was not resolved." : "no valid host."),
+                    FORMS);
+        }
+        int port = server.group("port") == null ? defaultPort : number(server.group("port"), "port", 1, 65535);
+        return new Address.Server(server.group("host").replaceAll("[\\[\\]\\s]", ""), port, tls);
+    }
+
+    private static Address.Group group(String sentinels, @Nullable String name, boolean tls) {
+        List<Address.Server> servers = Stream.of(sentinels.split(","))
+                .filter(text -> !text.isBlank())
+                .map(text -> server(text, SENTINEL_PORT, tls))
+                .toList();
+        if (servers.isEmpty() || name == null || !name.strip().matches("[\\w.:-]{1,200}")) {
+            throw new Malformed(
+                    "The address needs Sentinels and a plain name of their group.",
+                    "Write redis-sentinel://host:port,host:port#group.");
+        }
+        return new Address.Group(name.strip(), servers, tls);
+    }
+
     private static boolean asksForTls(String scheme) {
         return switch (scheme) {
-            case "", "redis" -> false;
-            case "rediss", "redis+ssl" -> true;
-            case "redis-sentinel", "rediss-sentinel" ->
-                throw new Malformed("Sentinel groups are not supported.", "List the primary's own address.");
-            default -> throw new Malformed("The address has an unknown scheme.", "Use redis://, or rediss:// for TLS.");
+            case "", "redis", "redis-sentinel" -> false;
+            case "rediss", "redis+ssl", "rediss-sentinel" -> true;
+            default ->
+                throw new Malformed(
+                        "The address has an unknown scheme.", "Use redis://, rediss:// for TLS, or redis-sentinel://.");
         };
     }
 
@@ -72,8 +105,10 @@ record NodeUrl(
         Map<String, String> parameters = new HashMap<>();
         for (String pair : query.split("&", -1)) {
             String[] parts = pair.split("=", 2);
-            if (parts.length == 2 && Set.of("database", "db", "verifypeer").contains(parts[0])) {
-                parameters.put(parts[0], parts[1]);
+            if (parts.length == 2
+                    && Set.of("database", "db", "verifypeer", "sentinelmasterid")
+                            .contains(lower(parts[0]))) {
+                parameters.put(lower(parts[0]), parts[1].strip());
             } else if (!pair.isEmpty()) {
                 throw new Malformed(
                         "The address has a parameter other than database or verifyPeer.",

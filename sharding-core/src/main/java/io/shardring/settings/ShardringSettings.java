@@ -19,6 +19,10 @@ public final class ShardringSettings {
     private final Credentials credentials;
     private final boolean ssl;
     private final boolean anyName;
+    private final Credentials sentinelCredentials;
+    private final LettuceSettings lettuce;
+    private final ReadFrom readFrom;
+    private final @Nullable Duration ejectAfter;
     private final ExistingKeys existingKeys;
     private final ReshardSettings reshard;
     private final int database;
@@ -42,7 +46,12 @@ public final class ShardringSettings {
         credentials = Credentials.of(builder.username, builder.password);
         ssl = builder.ssl;
         anyName = builder.anyName;
-        nodes = new NodeList(credentials, database, ssl, virtualNodes).check(builder.nodes);
+        sentinelCredentials = builder.sentinelCredentials;
+        lettuce = builder.lettuce;
+        readFrom = builder.readFrom;
+        ejectAfter = builder.ejectAfter == null ? null : positive("eject-after", builder.ejectAfter);
+        nodes = new NodeList(credentials, sentinelCredentials, lettuce, database, ssl, virtualNodes)
+                .check(builder.nodes);
         existingKeys = builder.existingKeys;
         reshard = builder.reshard;
         sslOptions = builder.sslOptions;
@@ -68,7 +77,9 @@ public final class ShardringSettings {
     /** Checks the nodes of another layout for this ring. They have only the credentials that they name themselves. */
     public List<NodeConfig> checkNodes(List<NodeSettings> others, int theirVirtualNodes) {
         atLeast("placement.virtual-nodes", theirVirtualNodes, 1);
-        return new NodeList(Credentials.of(null, null), database, ssl, theirVirtualNodes).check(others);
+        return new NodeList(
+                        Credentials.NONE, Credentials.NONE, LettuceSettings.DEFAULTS, database, ssl, theirVirtualNodes)
+                .check(others);
     }
 
     static long atLeast(String property, long value, int min) {
@@ -92,6 +103,22 @@ public final class ShardringSettings {
     /** For nodes that have none of their own. */
     public Credentials credentials() {
         return credentials;
+    }
+
+    public Credentials sentinelCredentials() {
+        return sentinelCredentials;
+    }
+
+    public LettuceSettings lettuce() {
+        return lettuce;
+    }
+
+    public ReadFrom readFrom() {
+        return readFrom;
+    }
+
+    public @Nullable Duration ejectAfter() {
+        return ejectAfter;
     }
 
     public boolean anyName() {
@@ -154,6 +181,10 @@ public final class ShardringSettings {
         private int database;
         private boolean ssl;
         private boolean anyName;
+        private Credentials sentinelCredentials = Credentials.NONE;
+        private LettuceSettings lettuce = LettuceSettings.DEFAULTS;
+        private ReadFrom readFrom = ReadFrom.PRIMARY;
+        private @Nullable Duration ejectAfter;
         private SslOptions sslOptions = SslOptions.create();
         private Duration timeout = Duration.ofSeconds(5);
         private Duration connectTimeout = Duration.ofSeconds(2);
@@ -237,6 +268,30 @@ public final class ShardringSettings {
         /** Lets a ring of one node take up a one-node record under whatever name that has, as a test container needs. */
         public Builder anyName(boolean value) {
             anyName = value;
+            return this;
+        }
+
+        /** The login for Sentinels whose node has none of its own. */
+        public Builder sentinelCredentials(@Nullable String user, @Nullable String secret) {
+            sentinelCredentials = Credentials.of(user, secret);
+            return this;
+        }
+
+        /** Lettuce's options and resources, and rotating credentials. */
+        public Builder lettuce(LettuceSettings value) {
+            lettuce = value;
+            return this;
+        }
+
+        /** Where a Sentinel group's reads go. Default {@code PRIMARY}. */
+        public Builder readFrom(ReadFrom value) {
+            readFrom = value;
+            return this;
+        }
+
+        /** Gives up the keys of a node that is down for this long. For caches only. Default null, for never. */
+        public Builder ejectAfter(@Nullable Duration value) {
+            ejectAfter = value;
             return this;
         }
 

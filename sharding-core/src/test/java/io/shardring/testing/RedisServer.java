@@ -45,15 +45,34 @@ public final class RedisServer implements AutoCloseable {
     private Process process;
     private StatefulRedisConnection<String, String> connection;
 
-    private RedisServer(List<String> options) throws IOException {
+    private final boolean sentinel;
+
+    private RedisServer(List<String> options, boolean sentinel) throws IOException {
+        this.sentinel = sentinel;
         this.options = options;
         this.directory = Files.createTempDirectory("shardring-redis");
     }
 
     /** Starts a server with extra command-line options, such as {@code "--requirepass", "secret"}. */
     public static RedisServer start(String... options) {
+        return start(List.of(options), null);
+    }
+
+    /** Starts a Sentinel with these lines of configuration. A line {@code requirepass secret} is understood. */
+    public static RedisServer sentinel(String... configuration) {
+        List<String> login = Stream.of(configuration)
+                .filter(line -> line.startsWith("requirepass "))
+                .flatMap(line -> Stream.of(("--" + line).split(" ")))
+                .toList();
+        return start(login, List.of(configuration));
+    }
+
+    private static RedisServer start(List<String> options, List<String> sentinelConfiguration) {
         try {
-            RedisServer server = new RedisServer(List.of(options));
+            RedisServer server = new RedisServer(options, sentinelConfiguration != null);
+            if (server.sentinel) {
+                Files.write(server.directory.resolve("sentinel.conf"), sentinelConfiguration);
+            }
             server.restart();
             return server;
         } catch (IOException e) {
@@ -136,8 +155,12 @@ public final class RedisServer implements AutoCloseable {
     /** Starts the server on its port, empty unless it has saved a snapshot. Kills it first if it runs. */
     public synchronized void restart() {
         kill();
-        List<String> command = new ArrayList<>(List.of(Programs.redisServer().toString(), "--port", "" + port));
-        command.addAll(List.of("--bind", "127.0.0.1", "--save", "", "--dir", directory.toString()));
+        List<String> command = new ArrayList<>(List.of(Programs.redisServer().toString()));
+        command.addAll(
+                sentinel
+                        ? List.of(directory.resolve("sentinel.conf").toString(), "--sentinel")
+                        : List.of("--save", ""));
+        command.addAll(List.of("--port", "" + port, "--bind", "127.0.0.1", "--dir", directory.toString()));
         command.addAll(options);
         Path log = directory.resolve("log");
         try {
@@ -156,7 +179,7 @@ public final class RedisServer implements AutoCloseable {
                     boolean alive = process.isAlive();
                     String output = Files.readString(log, ISO_8859_1);
                     assertThat(alive).as(output).isTrue();
-                    return output.contains("Ready to accept connections");
+                    return output.contains(sentinel ? "Sentinel ID is" : "Ready to accept connections");
                 });
     }
 
