@@ -138,8 +138,16 @@ final class Rename {
         }
 
         private CompletableFuture<Reply> finish(Answer copy, Answer installed, int copies) {
-            Request finish =
-                    FINISH.call(List.of(from), token, copy.detail(1), copy.detail(2), copies >= COPIES_BEFORE_PARKING);
+            if (copies > 2 * COPIES_BEFORE_PARKING) {
+                throw new RedisException("each copy takes longer than the timeout");
+            }
+            Request finish = FINISH.call(
+                    List.of(from),
+                    token,
+                    copy.detail(1),
+                    copy.detail(2),
+                    copies >= COPIES_BEFORE_PARKING,
+                    settings.timeout().toMillis());
             return regardless(from, finish).thenCompose(answer -> switch (answer.word) {
                 case "done" -> completedFuture(success());
                 case "gone" -> lostRace(installed);

@@ -3,7 +3,7 @@
 local function digest() return redis.sha1hex(redis.call('DUMP', KEYS[1]) or '') end
 -- A rename away from this key could drop what is installed here.
 if ARGV[4] == '' and locked then return {'locked'} end
-if ARGV[4] ~= '' and digest() ~= ARGV[4] then return redis.error_reply('ERR both keys were written meanwhile') end
+if ARGV[4] ~= '' and (locked or digest() ~= ARGV[4]) then return redis.error_reply('ERR both keys were written meanwhile') end
 local existed = redis.call('EXISTS', KEYS[1]) == 1
 if existed and ARGV[1] == 'RENAMENX' then return {'taken'} end
 redis.call('DEL', '__ring__:trash')
