@@ -180,7 +180,7 @@ public final class Coordinator implements Ring.Listener {
     /** Nobody settles keys on a stable ring, so a claim that was left could let a stale copy in. */
     private void finish(Topology topology) {
         loop.awaitAll(
-                topology.destinations(),
+                topology.nodes(),
                 node -> topology.send(node, Request.of("UNLINK", OwnKeys.CLAIMS))
                         .thenApply(Reply::orThrow));
         long moved = loop.await(() -> Progress.keysMoved(topology));
