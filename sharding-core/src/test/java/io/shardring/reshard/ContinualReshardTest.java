@@ -4,6 +4,7 @@ import static io.shardring.testing.Invariants.assertEachKeyLivesOnlyOnItsOwner;
 import static io.shardring.testing.Site.awaitRevision;
 import static io.shardring.testing.Site.fill;
 import static io.shardring.testing.Site.filledKeys;
+import static io.shardring.testing.TestRing.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.KeyValue;
@@ -23,6 +24,7 @@ import io.shardring.testing.RedisServer;
 import io.shardring.testing.Site;
 import io.shardring.testing.Workload;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
@@ -109,6 +111,34 @@ class ContinualReshardTest {
                             .collect(Collectors.toSet()))
                     .isEqualTo(all);
         });
+    }
+
+    @Test
+    void eachPublishedMessageArrivesOnce() {
+        Shardring ring = fill(startCapped(0));
+        Queue<String> received = Site.listen(startCapped(0), "news:*");
+        RedisCommands<String, String> redis = ring.connect().sync();
+        AtomicInteger sent = new AtomicInteger();
+
+        Churn.during(site, ring, LAYOUTS, () -> redis.publish("news:" + sent.get() % 50, "" + sent.getAndIncrement()));
+
+        eventually().until(() -> Set.copyOf(received).size() == sent.get());
+        assertThat(received.size()).isEqualTo(sent.get());
+    }
+
+    @Test
+    void aNodeThatLeavesAndComesStraightBackDeliversEachMessageOnce() {
+        Shardring ring = startCapped(0);
+        Queue<String> received = Site.listen(ring, "*");
+        site.reshard(ring, "a");
+        site.reshard(ring, "b");
+
+        ring.connect().sync().publish("news", "first");
+        eventually().until(() -> !received.isEmpty());
+        ring.connect().sync().publish("news", "second");
+
+        eventually().until(() -> received.contains("news second"));
+        assertThat(received).containsExactly("news first", "news second");
     }
 
     @Test

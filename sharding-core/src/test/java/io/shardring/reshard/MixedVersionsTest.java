@@ -1,5 +1,6 @@
 package io.shardring.reshard;
 
+import static io.shardring.testing.Site.assertFilled;
 import static io.shardring.testing.Site.awaitRevision;
 import static io.shardring.testing.Site.fill;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.shardring.Shardring;
+import io.shardring.error.ReshardRefusedException;
 import io.shardring.settings.ShardringSettings;
 import io.shardring.testing.RedisServer;
 import io.shardring.testing.Site;
@@ -55,5 +57,16 @@ class MixedVersionsTest {
         assertThatThrownBy(() ->
                         ring.resharding().reshard(ReshardRequest.to(oldAddress).with(Site.FORCE)))
                 .hasMessageContaining("at least as new");
+    }
+
+    @Test
+    void aReversalThatCouldNeverFinishIsRefused() {
+        Shardring ring =
+                fill(site.start(ShardringSettings.builder().nodes(oldAddress).reshard(Site.SLOW)));
+        site.hold(ring, "a");
+        assertFilled(ring);
+
+        assertThatThrownBy(ring.resharding()::reverse).isInstanceOf(ReshardRefusedException.class);
+        assertFilled(ring);
     }
 }

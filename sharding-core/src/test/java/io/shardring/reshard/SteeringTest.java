@@ -1,6 +1,7 @@
 package io.shardring.reshard;
 
 import static io.shardring.testing.Site.assertFilled;
+import static io.shardring.testing.Site.awaitMessage;
 import static io.shardring.testing.Site.awaitRevision;
 import static io.shardring.testing.Site.fill;
 import static io.shardring.testing.Site.filledKeys;
@@ -149,6 +150,17 @@ class SteeringTest {
         ring.resharding().resume();
         assertThatThrownBy(() -> assertFilled(ring)).hasMessageContainingAll("\"a\"", "OOM");
         return ring;
+    }
+
+    @Test
+    void aFullDestinationIsReportedAndTheMoveGoesOnOnceItHasRoom() {
+        Shardring ring = stuckOnAFullNode();
+        awaitMessage(ring, "OOM");
+
+        site.direct("a").configSet("maxmemory", "0");
+
+        finish(ring);
+        site.assertIntact(ring);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static io.shardring.testing.Site.fill;
 import static io.shardring.testing.Site.filledKeys;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.lettuce.core.ScanIterator;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -54,6 +55,25 @@ class HiddenStateTest {
         assertThat(Stream.generate(redis::randomkey).limit(30)).containsOnly("only");
         assertThat(redis.dbsize()).isOne();
         assertThat(redis.info("keyspace")).contains("db0:keys=1,");
+    }
+
+    @Test
+    void functionListAndDumpShowNoRingsBackup() {
+        assumeTrue(site.server("a").majorVersion() >= 7, "Functions");
+        RedisCommands<String, String> redis = afterAMove();
+        site.start(site.settings("ab").database(1));
+        redis.functionLoad(LIBRARY);
+
+        byte[] dump = redis.functionDump();
+
+        assertThat(redis.functionList())
+                .extracting(library -> library.get("library_name"))
+                .containsExactly("mine");
+        site.direct("d").functionRestore(dump);
+        assertThat(site.direct("d").functionList())
+                .extracting(library -> library.get("library_name"))
+                .containsExactly("mine");
+        assertThat(site.direct("a").functionList()).hasSize(3);
     }
 
     @Test
