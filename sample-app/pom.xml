@@ -66,6 +66,7 @@
         <warmup>3</warmup>
         <seconds>1</seconds>
         <rounds>3</rounds>
+        <keys>1000000</keys>
         <jvmOptions/>
       </properties>
       <dependencies>
@@ -146,6 +147,7 @@
                 <warmup>${warmup}</warmup>
                 <seconds>${seconds}</seconds>
                 <rounds>${rounds}</rounds>
+                <keys>${keys}</keys>
                 <jvmOptions>${jvmOptions}</jvmOptions>
               </systemPropertyVariables>
             </configuration>

@@ -11,32 +11,40 @@ import java.util.stream.Stream;
  * What to run. The defaults are in the POM.
  *
  * @param lookup whether to time the key lookup
+ * @param reshard whether to time a reshard
+ * @param keys how many a reshard starts with
  * @param turn how long one contender runs in one round
  */
 record Options(
         List<Workload> workloads,
         boolean lookup,
+        boolean reshard,
+        int keys,
         List<Contender> contenders,
         Duration warmup,
         Duration turn,
         int rounds,
         List<String> jvmOptions) {
     private static final String LOOKUP = "lookup";
+    private static final String RESHARD = "reshard";
     // A fixed heap keeps resizing out of the figures. It comes first, so the user's options win.
     private static final String HEAP = "-Xms1g -Xmx1g";
 
     static Options from(Properties properties) {
-        List<String> workloadNames = Stream.concat(Workload.ALL.stream().map(Workload::name), Stream.of(LOOKUP))
+        List<String> workloadNames = Stream.concat(
+                        Workload.ALL.stream().map(Workload::name), Stream.of(LOOKUP, RESHARD))
                 .toList();
         List<String> workloads = chosen(properties, "workloads", workloadNames);
         List<String> contenderNames =
                 Arrays.stream(Contender.values()).map(Contender::id).toList();
         Options options = new Options(
                 workloads.stream()
-                        .filter(name -> !name.equals(LOOKUP))
+                        .filter(name -> !name.equals(LOOKUP) && !name.equals(RESHARD))
                         .map(Workload::named)
                         .toList(),
                 workloads.contains(LOOKUP),
+                workloads.contains(RESHARD),
+                Integer.parseInt(value(properties, "keys", "[1-9][0-9]{3,7}", "a whole number from 1000 to 99999999")),
                 chosen(properties, "contenders", contenderNames).stream()
                         .map(Contender::named)
                         .toList(),
@@ -45,6 +53,7 @@ record Options(
                 Integer.parseInt(value(properties, "rounds", "[1-9][0-9]{0,3}", "a whole number from 1 to 9999")),
                 List.of((HEAP + " " + properties.getProperty("jvmOptions", "")).split("\\s+")));
         if (!options.lookup
+                && !(options.reshard && !ReshardRun.among(options.contenders).isEmpty())
                 && options.workloads.stream()
                         .allMatch(w -> options.contendersOf(w).isEmpty())) {
             throw new BenchmarkException("None of these contenders runs any of these workloads.");
@@ -56,12 +65,14 @@ record Options(
         return contenders.stream().filter(workload.contenders()::contains).toList();
     }
 
-    /** Each item is {@code all}, a name, or the part of several names before a hyphen. */
+    /** Each item is {@code all}, a name, or the part of several names before a hyphen. A reshard takes too long for {@code all}. */
     private static List<String> chosen(Properties properties, String option, List<String> names) {
         List<String> chosen = new ArrayList<>();
         for (String item : properties.getProperty(option, "").trim().split("\\s*,\\s*", -1)) {
             List<String> matches = names.stream()
-                    .filter(name -> item.equals("all") || name.equals(item) || name.startsWith(item + "-"))
+                    .filter(name -> (item.equals("all") && !name.equals(RESHARD))
+                            || name.equals(item)
+                            || name.startsWith(item + "-"))
                     .toList();
             if (matches.isEmpty()) {
                 throw new BenchmarkException(

@@ -119,7 +119,7 @@ final class Report {
                 .max();
     }
 
-    private static double median(List<Measurement> rounds, ToDoubleFunction<Measurement> figure) {
+    static <T> double median(List<T> rounds, ToDoubleFunction<T> figure) {
         double[] sorted = rounds.stream().mapToDouble(figure).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }

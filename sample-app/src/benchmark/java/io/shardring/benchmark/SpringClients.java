@@ -37,7 +37,7 @@ final class SpringClients {
 
     private SpringClients() {}
 
-    static Store starter(List<String> addresses) {
+    static TemplateStore starter(List<String> addresses) {
         // Another name keeps the sample's application.yml out.
         List<String> properties = new ArrayList<>(
                 List.of("spring.config.name=benchmark", "spring.main.banner-mode=off", "logging.level.root=warn"));

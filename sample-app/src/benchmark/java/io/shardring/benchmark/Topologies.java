@@ -23,6 +23,7 @@ import redis.clients.jedis.Protocol;
 /** Starts the servers behind a contender, and gives their addresses. */
 final class Topologies {
     static final List<String> NODES = List.of("a", "b", "c");
+    static final List<String> GROWN = List.of("a", "b", "c", "d");
 
     private final LocalServers servers;
 
@@ -44,17 +45,24 @@ final class Topologies {
     }
 
     List<String> cluster() {
+        return cluster(NODES).stream().map(LocalServer::address).toList();
+    }
+
+    /** The first three nodes share the slots, and any others join with none. */
+    List<LocalServer> cluster(List<String> names) {
         List<LocalServer> nodes = new ArrayList<>();
         List<String> busPorts = new ArrayList<>();
-        for (String name : NODES) {
+        for (String name : names) {
             int index = nodes.size();
             // The default bus port is 10,000 above the server's, which may be taken or out of range.
             String busPort = String.valueOf(LocalServers.freePort());
             LocalServer node = servers.startRedis(name, "--cluster-enabled", "yes", "--cluster-port", busPort);
             try (Jedis admin = new Jedis(HOST, node.port())) {
-                admin.clusterAddSlots(IntStream.range(0, SlotHash.SLOT_COUNT)
-                        .filter(slot -> clusterNodeOf(slot) == index)
-                        .toArray());
+                if (index < NODES.size()) {
+                    admin.clusterAddSlots(IntStream.range(0, SlotHash.SLOT_COUNT)
+                            .filter(slot -> clusterNodeOf(slot) == index)
+                            .toArray());
+                }
                 for (int i = 0; i < index; i++) {
                     String port = String.valueOf(nodes.get(i).port());
                     admin.sendCommand(Protocol.Command.CLUSTER, "MEET", HOST, port, busPorts.get(i));
@@ -63,14 +71,19 @@ final class Topologies {
             nodes.add(node);
             busPorts.add(busPort);
         }
-        nodes.forEach(Topologies::awaitCluster);
-        return nodes.stream().map(LocalServer::address).toList();
+        nodes.forEach(node -> awaitCluster(node, names.size()));
+        return nodes;
     }
 
-    private static void awaitCluster(LocalServer node) {
+    private static void awaitCluster(LocalServer node, int size) {
         Instant deadline = Instant.now().plusSeconds(30);
         try (Jedis admin = new Jedis(HOST, node.port())) {
-            while (!admin.clusterInfo().contains("cluster_state:ok")) {
+            while (!admin.clusterInfo().contains("cluster_state:ok")
+                    || admin.clusterNodes()
+                                    .lines()
+                                    .filter(line -> line.contains("master"))
+                                    .count()
+                            < size) {
                 if (Instant.now().isAfter(deadline)) {
                     throw new BenchmarkException("Redis Cluster did not form:\n" + admin.clusterInfo());
                 }

@@ -21,10 +21,16 @@ final class WorkerProcess implements AutoCloseable {
     private boolean cold = true;
 
     WorkerProcess(Contender contender, String addresses, List<String> jvmOptions) {
+        this(contender, jvmOptions, Worker.class, List.of(contender.id(), addresses));
+    }
+
+    /** Runs another main class that replies as a worker does. */
+    WorkerProcess(Contender contender, List<String> jvmOptions, Class<?> main, List<String> arguments) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
-        command.addAll(List.of(Worker.class.getName(), contender.id(), addresses));
+        command.add(main.getName());
+        command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
         try {
@@ -57,6 +63,12 @@ final class WorkerProcess implements AutoCloseable {
         cold = false;
         requests.println(Worker.MEASURE + duration);
         return Measurement.parse(reply());
+    }
+
+    /** The only reply of a JVM that does one task and ends. */
+    String result(String itsTask) {
+        task = itsTask;
+        return reply();
     }
 
     private String reply() {
