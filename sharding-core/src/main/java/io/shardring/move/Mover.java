@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over the sources, which moves every key that it finds in the wrong place. Its memory does not grow with them. */
 public final class Mover {
-    private static final int PAGE = 2000;
+    private static final int PAGE = 1000;
     private static final int PAGES_IN_FLIGHT_NEAR = 1;
     private static final int PAGES_IN_FLIGHT_FAR = 8;
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
@@ -96,10 +96,12 @@ public final class Mover {
         Queue<CompletableFuture<Boolean>> inFlight = new ArrayDeque<>();
         long connection = source.line().connections();
         return Scan.walk(request -> topology.send(source, request), pattern, pageSize, page -> {
-                    List<Bytes> keys = page.stream()
-                            .filter(key ->
-                                    topology.source(key) == source && topology.owner(key) != source && wanted.test(key))
-                            .toList();
+                    List<Bytes> keys = new ArrayList<>();
+                    for (Bytes key : page) {
+                        if (topology.owner(key) != source && topology.source(key) == source && wanted.test(key)) {
+                            keys.add(key);
+                        }
+                    }
                     if (keys.isEmpty()) {
                         return completedFuture(!stopped);
                     }

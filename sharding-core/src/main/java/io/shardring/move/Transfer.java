@@ -37,10 +37,13 @@ record Transfer(Topology topology, Node source, Node destination, Duration timeo
     /** Groups keys by the transfer that each needs, in batches. */
     static Map<Transfer, List<List<Bytes>>> plan(Topology topology, Collection<Bytes> keys, Duration timeout) {
         Map<Transfer, List<List<Bytes>>> plan = new LinkedHashMap<>();
+        Transfer last = null;
+        List<List<Bytes>> batches = List.of();
         for (Bytes key : keys) {
-            List<List<Bytes>> batches = plan.computeIfAbsent(
-                    new Transfer(topology, topology.source(key), topology.owner(key), timeout),
-                    ignored -> new ArrayList<>());
+            if (last == null || last.source != topology.source(key) || last.destination != topology.owner(key)) {
+                last = new Transfer(topology, topology.source(key), topology.owner(key), timeout);
+                batches = plan.computeIfAbsent(last, ignored -> new ArrayList<>());
+            }
             if (batches.isEmpty() || batches.get(batches.size() - 1).size() == MAX_KEYS) {
                 batches.add(new ArrayList<>());
             }

@@ -15,7 +15,6 @@ import io.shardring.ring.Scan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -24,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 /** Reads every key's name, and each moving key's size. Its memory does not grow with the keys. */
 final class Survey {
     private static final Lua SIZES = new Lua("size", "survey");
-    private static final int PAGE = 2000;
+    private static final int PAGE = 1000;
     private static final long BIG = 1 << 20;
     private static final int MAX_BIG_KEYS = 20;
 
@@ -110,8 +109,7 @@ final class Survey {
             return completedFuture(true);
         }
         return node.line().call(SIZES.call(moving)).thenApply(reply -> {
-            Iterator<Reply> sizes = reply.elements().iterator();
-            moving.forEach(key -> count(node, key, sizes.next().integer()));
+            count(node, moving, reply.elements());
             return true;
         });
     }
@@ -120,12 +118,22 @@ final class Survey {
         return names.get(placement.owner(key.data(), key.from(), key.to()));
     }
 
-    private void count(Node node, Bytes key, long bytes) {
-        String to = destination(key);
-        moves.merge(
+    private void count(Node node, List<Bytes> moving, List<Reply> sizes) {
+        Map<String, long[]> sums = new HashMap<>();
+        for (int i = 0; i < moving.size(); i++) {
+            long[] keysAndBytes = sums.computeIfAbsent(destination(moving.get(i)), ignored -> new long[2]);
+            keysAndBytes[0]++;
+            keysAndBytes[1] += sizes.get(i).integer();
+            noteIfBig(node, moving.get(i), sizes.get(i).integer());
+        }
+        sums.forEach((to, page) -> moves.merge(
                 List.of(node.name(), to),
-                new ReshardPlan.Move(node.name(), to, 1, bytes),
-                (sum, one) -> new ReshardPlan.Move(sum.from(), sum.to(), sum.keys() + 1, sum.bytes() + bytes));
+                new ReshardPlan.Move(node.name(), to, page[0], page[1]),
+                (sum, more) ->
+                        new ReshardPlan.Move(sum.from(), to, sum.keys() + more.keys(), sum.bytes() + more.bytes())));
+    }
+
+    private void noteIfBig(Node node, Bytes key, long bytes) {
         if (bytes > Math.min(BIG, ring.settings().reshard().keySizeLimit())) {
             bigKeys.add(
                     new ReshardPlan.BigKey(Bytes.maskIds(key.quoted()), node.name(), bytes, bytes / BYTES_PER_MILLI));

@@ -148,6 +148,20 @@ public final class Reply {
         return bytes().text();
     }
 
+    /** The contents of an array of bulk strings, in a list that the caller may change. An error is thrown. */
+    public List<Bytes> strings() {
+        byte[] data = orThrow().frame.data();
+        int count = (int) Resp.children(data, frame.from());
+        List<Bytes> strings = new ArrayList<>(count);
+        int at = Resp.lineEnd(data, frame.from(), frame.to());
+        for (int i = 0; i < count; i++) {
+            int start = Resp.lineEnd(data, at, frame.to());
+            at = start + Resp.bodyLength(data, at);
+            strings.add(new Bytes(data, start, at - Resp.CRLF));
+        }
+        return strings;
+    }
+
     /** The elements of an array or set, or a map's keys and values in turn. A null has none. An error is thrown. */
     public List<Reply> elements() {
         byte[] data = orThrow().frame.data();

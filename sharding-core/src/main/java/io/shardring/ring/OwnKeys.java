@@ -30,6 +30,13 @@ public final class OwnKeys {
         return key.startsWith(PREFIX_BYTES);
     }
 
+    /** The users' keys in an array of key names. */
+    public static List<Bytes> usersAmong(Reply names) {
+        List<Bytes> keys = names.strings();
+        keys.removeIf(OwnKeys::contains);
+        return keys;
+    }
+
     /** How many of users' keys a node holds, from its answer to {@link #SIZE}. */
     public static long userKeys(Reply size) {
         List<Reply> counts = size.elements();

@@ -35,10 +35,7 @@ public final class Scan {
                 .thenCompose(reply -> {
                     List<Reply> fields = reply.elements();
                     String next = fields.get(0).text();
-                    List<Bytes> keys = fields.get(1).elements().stream()
-                            .map(Reply::bytes)
-                            .filter(key -> !OwnKeys.contains(key))
-                            .toList();
+                    List<Bytes> keys = OwnKeys.usersAmong(fields.get(1));
                     return visitor.apply(keys).thenAccept(goOn -> {
                         if (goOn && !next.equals("0")) {
                             page(next);

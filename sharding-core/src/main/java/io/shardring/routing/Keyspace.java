@@ -108,6 +108,8 @@ final class Keyspace {
                         Request.of("SCAN", cursor >>> (VISIT_BITS + EPOCH_BITS), request.arguments(2)))
                 .thenApply(page -> {
                     List<Reply> fields = page.elements();
+                    boolean asItIs = topology.isStable()
+                            && fields.get(1).strings().stream().noneMatch(OwnKeys::contains);
                     long own = Long.parseLong(fields.get(0).text());
                     int nextVisit = own == 0 ? index + 1 : index;
                     long next = nextVisit == visits.size()
@@ -117,7 +119,9 @@ final class Keyspace {
                                     | nextVisit;
                     return Reply.array(List.of(
                             Reply.bulk(Long.toString(next)),
-                            Reply.array(visit.keys(fields.get(1)).toList())));
+                            asItIs
+                                    ? fields.get(1)
+                                    : Reply.array(visit.keys(fields.get(1)).toList())));
                 });
     }
 

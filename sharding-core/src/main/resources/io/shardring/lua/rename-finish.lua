@@ -12,7 +12,7 @@ end
 local same = digest == ARGV[3] and math.abs(at - ARGV[2]) <= 2
 if not same and ARGV[4] ~= 'true' then return {'changed', payload, at, digest} end
 unlock()
-drop(KEYS[1])
+drop(KEYS)
 if same then return {'done'} end
 redis.call('HSET', PARKED, ARGV[1] .. ' ' .. KEYS[1], payload)
 return {'parked', payload, at}

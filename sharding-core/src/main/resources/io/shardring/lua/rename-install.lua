@@ -13,6 +13,6 @@ if redis.call('EXISTS', '__ring__:trash') == 1 then
   redis.call('RENAME', '__ring__:trash', KEYS[1])
 else
   -- The value expired on its way here.
-  drop(KEYS[1])
+  drop(KEYS)
 end
 return {existed and 'replaced' or 'created', digest()}
