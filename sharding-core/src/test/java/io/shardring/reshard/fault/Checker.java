@@ -1,0 +1,157 @@
+package io.shardring.reshard.fault;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Decides whether one ideal Redis could have given a history, key by key.
+ *
+ * <p>It walks through time with every state that the key can be in. When a call returns, it lets open calls take effect
+ * in every order until that one has. If no order gives the replies that were seen, the history is wrong.
+ */
+final class Checker {
+    /** How far a server's idea of the time may be from the journal's. */
+    static final long CLOCK_SLACK_MILLIS = 50;
+
+    private static final int CALLS_SHOWN = 12;
+
+    private final Set<Operation> open = new LinkedHashSet<>();
+    private List<World> worlds = List.of(new World(new State(Entry.ABSENT, Set.of()), Set.of()));
+
+    /** The key's content, and the ids of the answered calls that have taken effect and not yet returned. */
+    private record State(Entry entry, Set<Long> early) {}
+
+    /** A state, and the ids of the calls of unknown outcome that were needed to reach it. */
+    private record World(State state, Set<Long> spent) {
+        boolean hasRun(Operation call) {
+            return state.early.contains(call.id()) || spent.contains(call.id());
+        }
+    }
+
+    private record Event(long time, boolean returns, Operation call) {}
+
+    private Checker() {}
+
+    /** A description of the first impossible reply of each key that has one. */
+    static List<String> violations(Collection<Operation> history) {
+        return history.stream()
+                .collect(Collectors.groupingBy(Operation::key, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(calls -> new Checker().check(calls).stream())
+                .toList();
+    }
+
+    private Optional<String> check(List<Operation> calls) {
+        List<Event> events = new ArrayList<>();
+        for (Operation call : calls) {
+            if (call.isAnswered() || call.mayHaveWritten()) {
+                events.add(new Event(call.start(), false, call));
+            }
+            if (call.isAnswered()) {
+                events.add(new Event(call.end(), true, call));
+            }
+        }
+        events.sort(Comparator.comparingLong(Event::time).thenComparing(Event::returns));
+        for (Event event : events) {
+            if (!event.returns) {
+                open.add(event.call);
+            } else if (!explain(event.call)) {
+                return Optional.of(describe(event.call, calls));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private boolean explain(Operation returned) {
+        Map<State, List<Set<Long>>> seen = new HashMap<>();
+        Queue<World> unexplored = new ArrayDeque<>(worlds);
+        List<World> explained = new ArrayList<>();
+        while (!unexplored.isEmpty()) {
+            World world = unexplored.remove();
+            List<Set<Long>> rivals = seen.computeIfAbsent(world.state, ignored -> new ArrayList<>());
+            // Whatever can follow here can also follow the same state with fewer unknown calls spent.
+            if (rivals.stream().anyMatch(world.spent::containsAll)) {
+                continue;
+            }
+            rivals.add(world.spent);
+            if (world.hasRun(returned)) {
+                Set<Long> early = new HashSet<>(world.state.early);
+                early.remove(returned.id());
+                explained.add(new World(new State(world.state.entry, early), world.spent));
+            } else {
+                open.stream()
+                        .filter(call -> isNext(world, call))
+                        .flatMap(call -> run(world, call, returned.end()))
+                        .forEach(unexplored::add);
+            }
+        }
+        if (explained.isEmpty()) {
+            return false;
+        }
+        explained.sort(Comparator.comparingInt(world -> world.spent.size()));
+        worlds = explained;
+        open.remove(returned);
+        return true;
+    }
+
+    private boolean isNext(World world, Operation call) {
+        return !world.hasRun(call)
+                && open.stream()
+                        .noneMatch(earlier -> earlier.pipeline() == call.pipeline()
+                                && earlier.id() < call.id()
+                                && earlier.isAnswered()
+                                && !world.hasRun(earlier));
+    }
+
+    /** A key may be gone once its deadline has passed, and must be for a call that starts after it. */
+    private static Stream<World> run(World world, Operation call, long now) {
+        Entry entry = world.state.entry;
+        Stream.Builder<Entry> found = Stream.builder();
+        if (!entry.isExpiredAt(call.start() / Clock.MILLISECOND - CLOCK_SLACK_MILLIS)) {
+            found.add(entry);
+        }
+        if (entry.isExpiredAt(now / Clock.MILLISECOND + CLOCK_SLACK_MILLIS)) {
+            found.add(Entry.ABSENT);
+        }
+        return found.build()
+                .filter(before ->
+                        !call.isAnswered() || call.verb().reply(before).equals(call.outcome()))
+                .map(before -> call.verb().effect(before, call.argument()))
+                .map(after -> call.isAnswered()
+                        ? new World(new State(after, with(world.state.early, call)), world.spent)
+                        : new World(new State(after, world.state.early), with(world.spent, call)));
+    }
+
+    private static Set<Long> with(Set<Long> ids, Operation call) {
+        Set<Long> more = new HashSet<>(ids);
+        more.add(call.id());
+        return more;
+    }
+
+    private String describe(Operation impossible, List<Operation> calls) {
+        List<Operation> before = calls.stream()
+                .filter(call -> call.start() <= impossible.end())
+                .sorted(Comparator.comparingLong(Operation::start).thenComparingLong(Operation::id))
+                .toList();
+        return "No order of calls explains " + impossible + "\n  The key could hold "
+                + worlds.stream().map(world -> world.state.entry).distinct().toList() + " after"
+                + before.stream()
+                        .skip(Math.max(0, before.size() - CALLS_SHOWN))
+                        .map(call -> "\n  " + call)
+                        .collect(Collectors.joining());
+    }
+}
