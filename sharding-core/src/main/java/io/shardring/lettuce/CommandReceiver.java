@@ -70,7 +70,11 @@ final class CommandReceiver<K, V, T> implements Receiver {
 
     @Override
     public void fail(RuntimeException failure) {
-        complete(translated(failure));
+        try {
+            complete(translated(failure));
+        } catch (RuntimeException | Error e) {
+            complete(e);
+        }
     }
 
     RuntimeException translated(RuntimeException failure) {

@@ -42,7 +42,7 @@ final class RoutingWriter implements RedisChannelWriter {
         CommandReceiver<K, V, T> receiver =
                 new CommandReceiver<>(command, router.settings().failures());
         try {
-            if (blocking && router.loop().isCurrentThread()) {
+            if (blocking && router.isOwnThread()) {
                 throw new CommandRefusedException(command.getType() + " was called from a reactive callback, and would"
                         + " wait for the thread that it runs on. Use the reactive template there, or publishOn first.");
             }

@@ -1,6 +1,7 @@
 package io.shardring.node;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisChannelHandler;
@@ -149,10 +150,10 @@ public final class Dialer {
 
     private CompletableFuture<Link> open(
             NodeConfig node, Address.Server server, UnaryOperator<RedisURI.Builder> extras) {
-        return Futures.start(() -> client.connectAsync(
-                                ByteArrayCodec.INSTANCE,
-                                extras.apply(uri(node, server)).build())
-                        .toCompletableFuture())
+        return credentials(node)
+                .thenCompose(credentials -> client.connectAsync(
+                        ByteArrayCodec.INSTANCE,
+                        extras.apply(uri(node, server, credentials)).build()))
                 .handleAsync(
                         (connection, failure) -> {
                             if (failure != null) {
@@ -167,6 +168,20 @@ public final class Dialer {
                             return link;
                         },
                         loop);
+    }
+
+    /** A provider is asked off the event loop, because it may block while it fetches a token. */
+    private CompletableFuture<Credentials> credentials(NodeConfig node) {
+        RedisCredentialsProvider provider = node.provider();
+        return provider == null
+                ? completedFuture(node.credentials())
+                : CompletableFuture.supplyAsync(
+                                () -> provider.resolveCredentials().toFuture(), resources.eventExecutorGroup())
+                        .thenCompose(resolved -> resolved)
+                        .thenApply(fresh -> new Credentials(
+                                fresh.hasUsername() ? fresh.getUsername() : null,
+                                fresh.hasPassword() ? new String(fresh.getPassword()) : null))
+                        .orTimeout(timeout().toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** A server ends a connection whose token has expired. If the new login fails, a new connection says why. */
@@ -192,15 +207,12 @@ public final class Dialer {
         return cause instanceof NodeUnavailableException down ? down.reason() : String.valueOf(cause.getMessage());
     }
 
-    private RedisURI.Builder uri(NodeConfig node, Address.Server server) {
+    private RedisURI.Builder uri(NodeConfig node, Address.Server server, Credentials credentials) {
         RedisURI.Builder uri = RedisURI.Builder.redis(server.host(), server.port())
                 .withSsl(server.tls())
                 .withVerifyPeer(node.verifyPeer())
                 .withTimeout(settings.connectTimeout());
-        Credentials credentials = node.credentials();
-        if (node.provider() != null) {
-            uri.withAuthentication(node.provider());
-        } else if (credentials.username() != null) {
+        if (credentials.username() != null) {
             uri.withAuthentication(credentials.username(), requireNonNullElse(credentials.password(), ""));
         } else if (credentials.password() != null) {
             uri.withPassword(credentials.password().toCharArray());

@@ -14,6 +14,11 @@ public interface Exchange {
     /** Whether it is right under one epoch only. If that ends before it is written, it fails with {@link Rerouted}. */
     boolean isRouted();
 
+    /** Whether the sender has given up, so that {@link #begin} would give null. */
+    default boolean isAbandoned() {
+        return false;
+    }
+
     void answer(Reply reply);
 
     void fail(RuntimeException failure);

@@ -246,6 +246,10 @@ public final class Line implements Caller {
     /** Notices silence, and dials again when it is time. Call it every {@link Loop#TICK}. */
     public void tick() {
         quietTicks++;
+        // Calls that have timed out no longer count against their bound, so they must not pile up for a slow node.
+        while (!unsent.isEmpty() && unsent.element().isAbandoned()) {
+            unsent.remove().begin();
+        }
         if (link == null) {
             if (quietTicks >= backOffTicks) {
                 connect();

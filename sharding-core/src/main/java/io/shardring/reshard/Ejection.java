@@ -1,9 +1,11 @@
 package io.shardring.reshard;
 
+import io.shardring.node.Futures;
 import io.shardring.node.Node;
 import io.shardring.node.Probe;
 import io.shardring.node.Role;
 import io.shardring.placement.Layout;
+import io.shardring.ring.OwnKeys;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.Topology;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
@@ -68,17 +71,23 @@ final class Ejection {
         }
     }
 
-    /** Of an even number, half will do if the first is among them, since only one half can have that. */
     private boolean mostNodesConsent(Topology topology) {
-        List<Node> voters = topology.sources();
+        List<Node> voters = topology.nodes();
+        // An instance that cannot win must not hold the locks that another needs.
+        if (!areMost(voters.stream().filter(Node::isUp).toList(), voters)) {
+            return false;
+        }
         List<Node> granted = voters.stream()
                 .filter(Node::isUp)
                 .takeWhile(node -> new Control(ring, topology).lockOn(node, "eject", VOTE))
                 .toList();
         ring.loop().awaitEach(granted, ring.keeper()::reconcile);
-        boolean most = 2 * granted.size() > voters.size()
-                || (2 * granted.size() == voters.size() && granted.contains(voters.get(0)));
-        return most && topology.isCurrent();
+        return areMost(granted, voters) && topology.isCurrent();
+    }
+
+    /** Of an even number, half will do if the first is among them, since only one half can have that. */
+    private static boolean areMost(List<Node> some, List<Node> all) {
+        return 2 * some.size() > all.size() || (2 * some.size() == all.size() && some.contains(all.get(0)));
     }
 
     private void rejoin(Topology topology) {
@@ -111,24 +120,28 @@ final class Ejection {
         Optional<NodeConfig> config = ring.addresses().find(topology.record(), name);
         if (config.isPresent() && probing.add(name)) {
             Probe probe = ring.probe(config.get());
-            ring.loop()
-                    .submit(() -> probe.call(Role.ASK)
-                            .thenCombine(
-                                    ring.store().read(probe),
-                                    (role, stored) -> !Role.isReplica(role)
-                                            && stored.stream()
-                                                    .allMatch(
-                                                            held -> held.node().equals(name)
-                                                                    && held.record()
-                                                                            .ring()
-                                                                            .equals(topology.record()
-                                                                                    .ring()))))
-                    .whenComplete((usable, failure) -> {
-                        probe.close();
-                        reachable.put(name, failure == null && usable);
-                        probing.remove(name);
-                    });
+            ring.loop().submit(() -> isOurs(probe, name, topology.record())).whenComplete((usable, failure) -> {
+                probe.close();
+                reachable.put(name, failure == null && usable);
+                probing.remove(name);
+            });
         }
+    }
+
+    /** It is about to be emptied, and its address may have passed to somebody else's server. */
+    private CompletableFuture<Boolean> isOurs(Probe server, String name, RingRecord record) {
+        CompletableFuture<Boolean> primary = server.call(Role.ASK).thenApply(role -> !Role.isReplica(role));
+        CompletableFuture<Boolean> named = ring.store()
+                .read(server)
+                .thenApply(
+                        stored -> stored.stream().allMatch(held -> held.node().equals(name)));
+        CompletableFuture<Boolean> known = ring.store()
+                .readOrRecover(server)
+                .thenCombine(
+                        server.call(OwnKeys.SIZE),
+                        (held, size) -> held.map(found -> found.ring().equals(record.ring()))
+                                .orElseGet(() -> OwnKeys.userKeys(size) == 0));
+        return Futures.all(List.of(primary, named, known)).thenApply(checks -> !checks.contains(false));
     }
 
     /** It lasts until the next failed probe can renew it. All instances hold it under one name. */
@@ -137,6 +150,6 @@ final class Ejection {
                 .lockAs(
                         "anyone",
                         "unreachable:" + name,
-                        ring.settings().connectTimeout().plusSeconds(1));
+                        ring.settings().connectTimeout().plusSeconds(2));
     }
 }

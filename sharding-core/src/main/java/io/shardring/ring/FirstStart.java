@@ -129,6 +129,12 @@ final class FirstStart {
         if (loop.await(() -> ring.store().replace(anchor.line(), anchor.name(), agreed, agreed.inForce()))
                 .done()) {
             loop.awaitEach(topology.nodes(), node -> ring.store().raise(node.line(), node.name(), agreed.inForce()));
+            if (agreed.revision() > 1) {
+                LOG.log(
+                        System.Logger.Level.WARNING,
+                        "None of the nodes held a ring, so a new one starts at revision " + agreed.revision()
+                                + ". No keys will come from earlier nodes: to move them, keep one of those in the list for one revision.");
+            }
         }
         return true;
     }

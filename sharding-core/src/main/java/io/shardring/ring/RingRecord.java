@@ -54,7 +54,7 @@ public record RingRecord(
         OFFLINE_ONLY,
         /** This move has no fence, because the operator has stopped the other instances. */
         OFFLINE,
-        /** This move takes back another, so it cannot be cancelled. */
+        /** This move takes back or replaces another, so it cannot be cancelled. */
         REVERSAL
     }
 
@@ -151,39 +151,35 @@ public record RingRecord(
         return !has(Flag.REVERSAL) && to.equals(from.without(lost));
     }
 
-    /** The record that ejects these nodes. During a move there is one only if they were on their way back. */
+    /** The record that ejects these nodes. There is none during an operator's move, or if no node would be left. */
     public Optional<RingRecord> ejecting(Set<String> names) {
-        if (phase != Phase.STABLE) {
-            return Optional.of(new RingRecord(
-                            ring,
-                            epoch + 3,
-                            Phase.PREPARE,
-                            revision,
-                            revision,
-                            to,
-                            from,
-                            addresses,
-                            names,
-                            ejected,
-                            Set.of(Flag.REVERSAL)))
-                    .filter(back -> isAutomatic() && to.without(names).equals(from));
+        boolean moving = phase != Phase.STABLE;
+        // A node that fails on its way back turns that move round.
+        boolean back = !from.names().containsAll(names);
+        Set<String> gone = Stream.concat(lost.stream(), names.stream()).collect(Collectors.toUnmodifiableSet());
+        Layout source = back ? to : from;
+        Layout target = (back ? from : to).without(gone);
+        if ((moving && !isAutomatic())
+                || source.without(gone).members().isEmpty()
+                || target.members().isEmpty()) {
+            return Optional.empty();
         }
         List<Layout.Member> out = Stream.concat(
-                        ejected.stream(), from.members().stream().filter(member -> names.contains(member.name())))
+                        ejected.stream(), to.members().stream().filter(member -> names.contains(member.name())))
                 .toList();
+        // Once keys may have been written in their new place, there is no way back to cancel to.
         return Optional.of(new RingRecord(
-                        ring,
-                        epoch + 1,
-                        Phase.PREPARE,
-                        revision,
-                        revision,
-                        from,
-                        from.without(names),
-                        addresses,
-                        names,
-                        out,
-                        flags))
-                .filter(next -> !next.to.members().isEmpty());
+                ring,
+                epoch + (moving ? 3 : 1),
+                Phase.PREPARE,
+                revision,
+                revision,
+                source,
+                target,
+                addresses,
+                back ? names : gone,
+                out,
+                moving ? Set.of(Flag.REVERSAL) : flags));
     }
 
     public RingRecord rejoining(String name) {

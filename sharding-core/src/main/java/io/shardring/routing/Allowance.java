@@ -32,6 +32,14 @@ final class Allowance {
         return (int) Math.min(bytes, (long) request.frame().length() + OVERHEAD);
     }
 
+    int used() {
+        return bytes - free.availablePermits();
+    }
+
+    boolean isHalfFull() {
+        return used() > bytes / 2;
+    }
+
     boolean tryTake(Request request) {
         return free.tryAcquire(cost(request));
     }

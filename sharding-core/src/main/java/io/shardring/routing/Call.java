@@ -169,6 +169,11 @@ final class Call implements Exchange {
     }
 
     @Override
+    public boolean isAbandoned() {
+        return isDone();
+    }
+
+    @Override
     public boolean isRouted() {
         return true;
     }
@@ -236,6 +241,11 @@ final class Call implements Exchange {
             }
             cancel(false);
             return null;
+        }
+
+        @Override
+        public boolean isAbandoned() {
+            return Call.this.isDone();
         }
 
         @Override

@@ -35,6 +35,12 @@ final class Deadline {
         at = span == NEVER ? NEVER : now() + span;
     }
 
+    /** The call, while it has no outcome. */
+    @Nullable
+    Call open() {
+        return call;
+    }
+
     void clear() {
         call = null;
     }

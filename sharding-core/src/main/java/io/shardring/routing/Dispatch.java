@@ -51,7 +51,7 @@ final class Dispatch implements Ring.Listener {
     }
 
     /** A channel is routed like a key. */
-    private static List<Bytes> routedBy(Command command) {
+    static List<Bytes> routedBy(Command command) {
         return command.kind() == Kind.PUBLISH && command.request().size() > 1
                 ? List.of(command.request().argument(1))
                 : command.keys();

@@ -8,6 +8,7 @@ import io.shardring.node.Node;
 import io.shardring.resp.Reply;
 import io.shardring.settings.Address;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Redis's errors that are about the server and not about the command. They are passed on with the node's name. */
@@ -19,7 +20,11 @@ final class NodeFaults {
             "OOM", "its memory is full",
             "MISCONF", "it cannot save to disk",
             "NOREPLICAS", "it has too few replicas",
+            "BUSY", "it is busy with a script",
             "NOAUTH", "it wants a login");
+
+    /** These can also stop a script halfway. */
+    private static final Pattern AT_ANY_WRITE = Pattern.compile("(?s)(OOM|READONLY|MISCONF|NOREPLICAS) .*");
 
     private NodeFaults() {}
 
@@ -32,11 +37,12 @@ final class NodeFaults {
         if (reply.text().startsWith("READONLY") && node.config().address() instanceof Address.Group) {
             node.line().dropWhenIdle("its primary has become a replica");
         }
-        // A script can have written before the command that was rejected.
+
         return new NodeUnavailableException(
                 node.name(),
                 fault + " (" + reply.text() + ")",
-                command.kind() == Kind.SCRIPT,
+                command.kind() == Kind.SCRIPT
+                        && AT_ANY_WRITE.matcher(reply.text()).matches(),
                 ExceptionFactory.createExecutionException(reply.text()));
     }
 }

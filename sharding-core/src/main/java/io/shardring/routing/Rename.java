@@ -16,7 +16,9 @@ import io.shardring.ring.OwnKeys;
 import io.shardring.ring.Ring;
 import io.shardring.settings.ShardringSettings;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -51,7 +53,11 @@ final class Rename {
     }
 
     CompletableFuture<Reply> run(Call call) {
-        return new Run(call).begin();
+        Run run = new Run(call);
+        // If the key has moved on the way, a lock is left where it was.
+        return run.begin()
+                .thenCompose(reply ->
+                        run.lockedOn.size() > 1 ? run.unlock().thenApply(ignored -> reply) : completedFuture(reply));
     }
 
     /** A script's answer: a word for what happened, then its details. */
@@ -72,6 +78,7 @@ final class Rename {
         private final Bytes from;
         private final Bytes to;
         private final String token = UUID.randomUUID().toString();
+        private final Set<Node> lockedOn = new HashSet<>();
         private long limit = settings.stagingLimit();
 
         Run(Call call) {
@@ -84,6 +91,7 @@ final class Rename {
         CompletableFuture<Reply> begin() {
             return dispatch.run(call, call.command(), topology -> {
                         Node source = topology.owner(from);
+                        lockedOn.add(source);
                         List<Bytes> keys = source == topology.owner(to) ? List.of(from, to) : List.of(from);
                         return call.send(
                                 topology,
@@ -129,7 +137,9 @@ final class Rename {
         }
 
         private CompletableFuture<?> unlock() {
-            return Futures.settled(List.of(regardless(from, UNLOCK.call(List.of(from), token))));
+            return Futures.settled(lockedOn.stream()
+                    .map(node -> node.line().call(UNLOCK.call(List.of(from), token)))
+                    .toList());
         }
 
         private CompletableFuture<Answer> installAgain(Answer copy, Answer installed) {
@@ -180,11 +190,12 @@ final class Rename {
 
         /** Once a lock or a copy exists, the steps go on even if the caller has stopped waiting. */
         private CompletableFuture<Answer> regardless(Bytes key, Request request) {
-            return dispatch.run(
-                            call,
-                            call.command().on(List.of(key)),
-                            () -> false,
-                            topology -> topology.send(topology.owner(key), request))
+            return dispatch.run(call, call.command().on(List.of(key)), () -> false, topology -> {
+                        if (key.equals(from)) {
+                            lockedOn.add(topology.owner(from));
+                        }
+                        return topology.send(topology.owner(key), request);
+                    })
                     .thenApply(Answer::of);
         }
 

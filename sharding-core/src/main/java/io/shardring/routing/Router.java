@@ -16,6 +16,7 @@ import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import io.shardring.settings.ShardringSettings;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -132,7 +133,7 @@ public final class Router implements Ring.Listener {
             // On the caller's thread, so that calls for a dead node cost the event loop nothing.
             throw new NodeUnavailableException(node.name(), down, false, null);
         }
-        Allowance allowance = node == null ? severalNodes : allowance(node);
+        Allowance allowance = node == null ? allowanceForSeveral(command) : allowance(node);
         if (!allowance.tryTake(command.request())) {
             loop.wake();
             allowance.take(command.request(), receiver.mayWait() ? settings.timeout() : Duration.ZERO);
@@ -150,10 +151,27 @@ public final class Router implements Ring.Listener {
             call.fail(new RedisException("Shardring is closed. The command was not sent."));
             return;
         }
-        loop.leave(() -> session.accept(call));
+        loop.leave(acceptance(session, call));
         if (wake && (node == null || node.hasReaders() || !node.line().isHolding())) {
             loop.wake();
         }
+    }
+
+    /** When the shared one is filling up, a command is charged to its slowest node, so that it starves no others. */
+    private Allowance allowanceForSeveral(Command command) {
+        return !severalNodes.isHalfFull()
+                ? severalNodes
+                : Dispatch.routedBy(command).stream()
+                        .map(ring.topology()::owner)
+                        .distinct()
+                        .map(this::allowance)
+                        .max(Comparator.comparingInt(Allowance::used))
+                        .orElse(severalNodes);
+    }
+
+    /** Whether this is a thread that gives callers their outcomes, and so must never wait for one. */
+    public boolean isOwnThread() {
+        return loop.isCurrentThread() || watchdog.isCurrentThread();
     }
 
     private Allowance allowance(Node node) {
@@ -165,6 +183,20 @@ public final class Router implements Ring.Listener {
                         ignored -> new Allowance(
                                 "node \"" + node.name() + "\"",
                                 ring.topology().nodes().size() + 1));
+    }
+
+    /** It lets go of a call that times out while the loop is stalled, unless a later EXEC depends on that call. */
+    private static Runnable acceptance(Session session, Call call) {
+        if (call.command().kind() == Kind.TRANSACTION) {
+            return () -> session.accept(call);
+        }
+        Deadline deadline = call.deadline();
+        return () -> {
+            Call open = deadline.open();
+            if (open != null) {
+                session.accept(open);
+            }
+        };
     }
 
     /** Whether the command goes as it is to one node's shared connection. */
@@ -189,7 +221,7 @@ public final class Router implements Ring.Listener {
     /** Returns when later commands on the same keys may follow, which can be before the outcome is known. */
     private CompletableFuture<?> start(Call call, Command command) {
         try {
-            if (call.isDone()) {
+            if (call.isDone() && command.kind() != Kind.TRANSACTION) {
                 return SENT;
             }
             if (isOneStep(command)) {

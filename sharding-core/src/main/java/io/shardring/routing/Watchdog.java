@@ -1,6 +1,5 @@
 package io.shardring.routing;
 
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.shardring.command.Options;
 import io.shardring.node.Loop;
 import java.util.ArrayList;
@@ -11,18 +10,30 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import reactor.core.scheduler.NonBlocking;
 
 /** Enforces every deadline, from a thread of its own, so that a stalled event loop cannot hang its callers. */
 final class Watchdog {
     private final Queue<Deadline> arrivals = new ConcurrentLinkedQueue<>();
     private final List<Deadline> open = new ArrayList<>();
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("shardring-watchdog", true));
+    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Sweeper::new);
     private final Loop loop;
 
     Watchdog(Loop loop) {
         this.loop = loop;
         thread.scheduleWithFixedDelay(this::sweep, 0, Loop.TICK.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Callbacks of late calls run here, and must not wait for the room that only this thread can free. */
+    private static final class Sweeper extends Thread implements NonBlocking {
+        Sweeper(Runnable work) {
+            super(work, "shardring-watchdog");
+            setDaemon(true);
+        }
+    }
+
+    boolean isCurrentThread() {
+        return Thread.currentThread() instanceof Sweeper;
     }
 
     /** For any thread. */

@@ -50,8 +50,14 @@ record NodeUrl(
         String scheme = lower(url.group("scheme"));
         boolean tls = asksForTls(scheme) || tlsByDefault;
         Map<String, String> query = parameters(requireNonNullElse(url.group("query"), ""));
+        String group = query.getOrDefault("sentinelmasterid", url.group("group"));
+        if (group != null && !scheme.endsWith("-sentinel")) {
+            throw new Malformed(
+                    "The address names a group, but is not a Sentinel's.",
+                    "Start it with redis-sentinel://, or percent-encode a # in a password.");
+        }
         Address address = scheme.endsWith("-sentinel")
-                ? group(url.group("servers"), query.getOrDefault("sentinelmasterid", url.group("group")), tls)
+                ? group(url.group("servers"), group, tls)
                 : server(url.group("servers"), RedisURI.DEFAULT_REDIS_PORT, tls);
         String database = query.getOrDefault("database", query.getOrDefault("db", lower(url.group("path"))));
         return new NodeUrl(
