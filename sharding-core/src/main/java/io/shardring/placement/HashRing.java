@@ -18,30 +18,37 @@ final class HashRing implements Placement {
     private static final long SIZE = 1L << 32;
     private static final int MEMBER_BITS = 16;
 
-    /** Sorted. Each is a position above a member's index. The last repeats the first, one turn later. */
-    private final long[] points;
+    /**
+     * The points in order, each a position above a member's index. None lies before the slot that its position scales
+     * to, and gaps repeat the next point. So a lookup starts at its own slot, and mostly ends in the same cache line.
+     */
+    private final long[] table;
 
-    /** For each equal slice of the ring, its first point. With about a point per slice, no search is needed. */
-    private final int[] slices;
-
-    private final int sliceShift;
+    private final int slots;
     private final double[] shares;
 
     HashRing(Layout layout) {
-        points = points(layout);
-        int sliceBits = Integer.SIZE - Integer.numberOfLeadingZeros(points.length);
-        sliceShift = Integer.SIZE - sliceBits;
-        slices = new int[1 << sliceBits];
-        for (int slice = 0, point = 0; slice < slices.length; slice++) {
-            point = firstAtOrAfter((long) slice << sliceShift, point);
-            slices[slice] = point;
+        long[] points = points(layout);
+        slots = points.length + points.length / 2;
+        int length = 0;
+        for (long point : points) {
+            length = Math.max(length, slot(point >>> MEMBER_BITS)) + 1;
+        }
+        table = new long[length];
+        int filled = 0;
+        for (long point : points) {
+            int end = Math.max(filled, slot(point >>> MEMBER_BITS)) + 1;
+            Arrays.fill(table, filled, end, point);
+            filled = end;
         }
         shares = new double[layout.members().size()];
         for (int i = 1; i < points.length; i++) {
-            shares[member(i)] += (double) ((points[i] >>> MEMBER_BITS) - (points[i - 1] >>> MEMBER_BITS)) / SIZE;
+            shares[member(points[i])] +=
+                    (double) ((points[i] >>> MEMBER_BITS) - (points[i - 1] >>> MEMBER_BITS)) / SIZE;
         }
     }
 
+    /** Sorted. The last repeats the first, one turn later. */
     private static long[] points(Layout layout) {
         List<Layout.Member> members = layout.members();
         int count = members.stream().mapToInt(Layout.Member::weight).sum() * layout.virtualNodes();
@@ -60,7 +67,11 @@ final class HashRing implements Placement {
     @Override
     public int owner(byte[] key, int from, int to) {
         long position = HashTag.hash(XXH3, key, from, to) >>> 32;
-        return member(firstAtOrAfter(position, slices[(int) (position >>> sliceShift)]));
+        int slot = slot(position);
+        while (table[slot] < position << MEMBER_BITS) {
+            slot++;
+        }
+        return member(table[slot]);
     }
 
     @Override
@@ -68,15 +79,11 @@ final class HashRing implements Placement {
         return shares[member];
     }
 
-    private int firstAtOrAfter(long position, int start) {
-        int point = start;
-        while (points[point] < position << MEMBER_BITS) {
-            point++;
-        }
-        return point;
+    private int slot(long position) {
+        return (int) Math.min(slots, (position * slots) >>> Integer.SIZE);
     }
 
-    private int member(int point) {
-        return (int) points[point] & ((1 << MEMBER_BITS) - 1);
+    private static int member(long point) {
+        return (int) point & ((1 << MEMBER_BITS) - 1);
     }
 }
