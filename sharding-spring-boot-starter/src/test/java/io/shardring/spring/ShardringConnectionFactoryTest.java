@@ -6,17 +6,23 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.StatusOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
 import io.shardring.spring.testing.Apps;
 import io.shardring.spring.testing.RingApp;
 import io.shardring.testing.RedisServers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.dao.InvalidDataAccessApiUsageException;
 import org.springframework.dao.QueryTimeoutException;
 import org.springframework.data.redis.RedisConnectionFailureException;
+import org.springframework.data.redis.connection.RedisPipelineException;
 import org.springframework.data.redis.core.ReactiveStringRedisTemplate;
 import org.springframework.data.redis.core.RedisCallback;
 import org.springframework.data.redis.core.StringRedisTemplate;
@@ -132,6 +138,37 @@ class ShardringConnectionFactoryTest {
                 assertThatThrownBy(() -> incrementInAPipeline(redis, keys))
                         .hasMessageContaining("Node \"b\"")
                         .hasCauseInstanceOf(RedisConnectionFailureException.class);
+            });
+        }
+    }
+
+    @Test
+    void aNodeThatDiesInTheMiddleOfAPipelineIsNamedAndItsOutcomeIsUnknown() {
+        List<String> keys = APP.keyOnEachNode("counter:");
+        try (RedisServers servers = RedisServers.start(3)) {
+            Apps.runner(servers.properties()).run(app -> {
+                StringRedisTemplate redis = app.getBean(StringRedisTemplate.class);
+                incrementInAPipeline(redis, keys);
+                // The node then takes the pipeline's write and holds it, but answers this test.
+                servers.get("b")
+                        .direct()
+                        .dispatch(
+                                CommandType.CLIENT,
+                                new StatusOutput<>(StringCodec.UTF8),
+                                new CommandArgs<>(StringCodec.UTF8)
+                                        .add("PAUSE")
+                                        .add(60_000)
+                                        .add("WRITE"));
+                CompletableFuture<?> pipeline = CompletableFuture.runAsync(() -> incrementInAPipeline(redis, keys));
+                await().until(() -> "2".equals(servers.get("c").direct().get(keys.get(2)))
+                        && !servers.get("b").info("blocked_clients").equals("0"));
+
+                servers.get("b").kill();
+
+                assertThatThrownBy(pipeline::join)
+                        .cause()
+                        .isInstanceOf(RedisPipelineException.class)
+                        .hasMessageContainingAll("Node \"b\"", "outcome unknown");
             });
         }
     }

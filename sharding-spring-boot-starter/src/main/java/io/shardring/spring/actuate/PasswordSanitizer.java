@@ -14,7 +14,7 @@ final class PasswordSanitizer implements SanitizingFunction {
 
     /** A Redis URL with credentials, or a whole command line or JSON document that sets a password. */
     private static final Pattern HOLDS_PASSWORD =
-            Pattern.compile("(?is)rediss?://.*@|(sharding|spring\\W+data)\\W+redis.*password");
+            Pattern.compile("(?is)redis[a-z+-]*://.*@|(sharding|spring\\W+data)\\W+redis.*password");
 
     @Override
     public SanitizableData apply(SanitizableData data) {

@@ -12,7 +12,8 @@ import org.springframework.boot.health.contributor.Status;
 
 /**
  * Reports each node. The ring is down when any node is, because that node's keys cannot be served, and when it serves
- * no command at all. A check blocks for at most the ring's timeout.
+ * no command at all. An ejected node is named but does not count, since the others serve its share. A check blocks for
+ * at most the ring's timeout.
  */
 final class RingHealthIndicator extends AbstractHealthIndicator {
     private final ShardringConnectionFactory factory;
@@ -40,6 +41,9 @@ final class RingHealthIndicator extends AbstractHealthIndicator {
                             down.stream().mapToDouble(NodeStatus::share).sum());
         }
         health.withDetail("nodes", details);
+        if (!ring.ejected().isEmpty()) {
+            health.withDetail("ejected", ring.ejected());
+        }
     }
 
     private static Map<String, String> describe(NodeStatus node) {

@@ -51,7 +51,8 @@ public class ShardringEndpoint {
                 ring.phase(),
                 ring.reshard(),
                 ring.problem(),
-                ring.nodes());
+                ring.nodes(),
+                ring.ejected());
     }
 
     /**
@@ -142,6 +143,7 @@ public class ShardringEndpoint {
      *
      * @param reshard null while no change of layout is under way or asked for
      * @param problem why no command is served; otherwise absent
+     * @param ejected the names of nodes that {@code eject-after} has taken out
      */
     public record State(
             RingStatus.PlacementStatus placement,
@@ -153,7 +155,8 @@ public class ShardringEndpoint {
             ReshardStatus reshard,
 
             @Nullable String problem,
-            List<RingStatus.NodeStatus> nodes)
+            List<RingStatus.NodeStatus> nodes,
+            List<String> ejected)
             implements OperationResponseBody {}
 
     /** Where a key belongs, whether or not it exists. */

@@ -47,6 +47,16 @@ final class BootRedisSettings {
     }
 
     @Nullable
+    String sentinelUsername() {
+        return take("sentinel.username", String.class);
+    }
+
+    @Nullable
+    String sentinelPassword() {
+        return take("sentinel.password", String.class);
+    }
+
+    @Nullable
     Integer database() {
         Url url = url();
         return url == null ? take("database", Integer.class) : taken("database", URL, url.database());

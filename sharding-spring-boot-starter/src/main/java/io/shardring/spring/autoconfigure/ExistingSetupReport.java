@@ -1,10 +1,12 @@
 package io.shardring.spring.autoconfigure;
 
+import io.shardring.spring.ShardringLettuceCustomizer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
 import org.springframework.boot.data.redis.autoconfigure.LettuceClientConfigurationBuilderCustomizer;
 import org.springframework.boot.data.redis.autoconfigure.LettuceClientOptionsBuilderCustomizer;
 import org.springframework.data.redis.connection.RedisConfiguration;
@@ -19,6 +21,7 @@ final class ExistingSetupReport {
     /** The beans that shape Boot's own factory. */
     private static final List<Class<?>> IGNORED_BEANS = List.of(
             RedisConfiguration.class,
+            ClientResourcesBuilderCustomizer.class,
             LettuceClientConfigurationBuilderCustomizer.class,
             LettuceClientOptionsBuilderCustomizer.class);
 
@@ -35,7 +38,9 @@ final class ExistingSetupReport {
             }
         }
         if (!ignored.isEmpty()) {
-            LOG.warn("The ring ignores " + String.join(", ", ignored) + ". It is set up by sharding.redis.*.");
+            LOG.warn("The ring ignores " + String.join(", ", ignored)
+                    + ". It is set up by sharding.redis.*, and Lettuce's options and resources by a "
+                    + ShardringLettuceCustomizer.class.getSimpleName() + " bean.");
         }
     }
 }

@@ -25,12 +25,18 @@ final class FactoryAssembler {
     private final ShardringProperties own;
     private final BootRedisSettings boot;
     private final ObjectProvider<SslBundles> sslBundles;
+    private final LettuceBeans lettuce;
     private final ShardringSettings.Builder settings = ShardringSettings.builder();
 
-    FactoryAssembler(ShardringProperties own, BootRedisSettings boot, ObjectProvider<SslBundles> sslBundles) {
+    FactoryAssembler(
+            ShardringProperties own,
+            BootRedisSettings boot,
+            ObjectProvider<SslBundles> sslBundles,
+            LettuceBeans lettuce) {
         this.own = own;
         this.boot = boot;
         this.sslBundles = sslBundles;
+        this.lettuce = lettuce;
     }
 
     ShardringConnectionFactory assemble(@Nullable ServiceConnection service) {
@@ -40,9 +46,10 @@ final class FactoryAssembler {
         settings.crossTag(own.crossTag()).stagingLimit(own.stagingLimit().toBytes());
         try {
             if (service != null) {
-                service.applyTo(settings);
+                service.applyTo(settings.lettuce(lettuce.customized()));
             } else {
                 applyNodes();
+                applyLogins();
                 applyTls();
                 applyLayout();
             }
@@ -67,17 +74,35 @@ final class FactoryAssembler {
 
     private void applyNodes() {
         for (int i = 0; i < own.nodes().size(); i++) {
-            ShardringProperties.Node node = own.nodes().get(i);
-            settings.node(new NodeSettings(
-                    node.url(),
-                    node.name(),
-                    node.weight(),
-                    resolved("nodes[" + i + "].username", node.username()),
-                    resolved("nodes[" + i + "].password", node.password())));
+            settings.node(node("nodes[" + i + "].", own.nodes().get(i)));
         }
-        first(own.username(), boot::username).ifPresent(value -> settings.username(resolved("username", value)));
-        first(own.password(), boot::password).ifPresent(value -> settings.password(resolved("password", value)));
         first(own.database(), boot::database).ifPresent(settings::database);
+        settings.readFrom(own.readFrom()).ejectAfter(own.ejectAfter());
+    }
+
+    private NodeSettings node(String prefix, ShardringProperties.Node node) {
+        return new NodeSettings(
+                        node.url(),
+                        node.name(),
+                        node.weight(),
+                        resolved(prefix + "username", node.username()),
+                        resolved(prefix + "password", node.password()))
+                .withSentinelCredentials(
+                        resolved(prefix + "sentinel.username", node.sentinel().username()),
+                        resolved(prefix + "sentinel.password", node.sentinel().password()));
+    }
+
+    private void applyLogins() {
+        settings.username(login("username", own.username(), boot::username))
+                .password(login("password", own.password(), boot::password))
+                .sentinelCredentials(
+                        login("sentinel.username", own.sentinel().username(), boot::sentinelUsername),
+                        login("sentinel.password", own.sentinel().password(), boot::sentinelPassword))
+                .lettuce(lettuce.customizedWithCredentials());
+    }
+
+    private @Nullable String login(String setting, @Nullable String value, Supplier<@Nullable String> fallback) {
+        return resolved(setting, first(value, fallback).orElse(null));
     }
 
     /** Boot leaves a placeholder that it cannot resolve as text, which would show only as a failed login. */

@@ -1,6 +1,9 @@
 package io.shardring.spring.autoconfigure;
 
+import io.lettuce.core.RedisCredentialsProvider;
+import io.shardring.spring.NodeCredentials;
 import io.shardring.spring.ShardringConnectionFactory;
+import io.shardring.spring.ShardringLettuceCustomizer;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -49,9 +52,13 @@ public final class ShardringAutoConfiguration {
                 Environment environment,
                 ObjectProvider<DataRedisConnectionDetails> connectionDetails,
                 ObjectProvider<SslBundles> sslBundles,
+                ObjectProvider<ShardringLettuceCustomizer> customizers,
+                ObjectProvider<NodeCredentials> nodeCredentials,
+                ObjectProvider<RedisCredentialsProvider> providers,
                 ListableBeanFactory beans) {
+            LettuceBeans lettuce = new LettuceBeans(customizers, nodeCredentials, providers);
             BootRedisSettings boot = new BootRedisSettings(environment);
-            ShardringConnectionFactory factory = new FactoryAssembler(properties, boot, sslBundles)
+            ShardringConnectionFactory factory = new FactoryAssembler(properties, boot, sslBundles, lettuce)
                     .assemble(ServiceConnection.among(connectionDetails));
             ExistingSetupReport.log(boot, beans);
             return factory;

@@ -2,6 +2,7 @@ package io.shardring.spring.autoconfigure;
 
 import io.shardring.settings.CrossTag;
 import io.shardring.settings.ExistingKeys;
+import io.shardring.settings.ReadFrom;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +15,11 @@ import org.springframework.util.unit.DataSize;
  * added here is also a name that {@link PropertyNameCheck} accepts.
  *
  * @param enabled Whether to shard. If false, or with no nodes, Boot's own Redis set-up applies.
- * @param nodes The servers: addresses, objects with a url, name, weight, username and password, or one
- *     comma-separated string of addresses.
+ * @param nodes The servers: addresses, objects with a url, name, weight, username, password and sentinel, or
+ *     one comma-separated string of addresses. A Sentinel group is redis-sentinel://host:port,host:port#group.
  * @param username User for nodes that have none of their own. Defaults to spring.data.redis.username.
  * @param password Password for nodes that have none of their own. Defaults to spring.data.redis.password.
+ * @param sentinel Login for the Sentinels of nodes that have none of their own.
  * @param database Database number on every node. Defaults to spring.data.redis.database, then 0.
  * @param ssl TLS for the nodes.
  * @param timeout Wait for one call, from 1ms to 24h. A blocking command gets its own wait on top. Defaults to
@@ -25,6 +27,9 @@ import org.springframework.util.unit.DataSize;
  * @param connectTimeout Wait for a new connection, from 1ms to 24h. Defaults to spring.data.redis.connect-timeout,
  *     then 2s.
  * @param clientName Name that CLIENT LIST shows for the connections. Defaults to spring.data.redis.client-name.
+ * @param readFrom Where the reads of a Sentinel group go. With "replica-preferred", a read can miss a recent write.
+ * @param ejectAfter Time for which a node may be down before its keys are given up and the others take its share, from
+ *     1ms to 24h. Only for rings that hold nothing but cache data. Defaults to never.
  * @param placement How keys are given to nodes.
  * @param revision Number of this layout, at least 1. Raise it with a change of nodes, weights or placement, and the keys
  *     move once no instance with another revision is left.
@@ -42,11 +47,14 @@ public record ShardringProperties(
         @DefaultValue List<Node> nodes,
         @Nullable String username,
         @Nullable String password,
+        @DefaultValue Sentinel sentinel,
         @Nullable Integer database,
         @DefaultValue Ssl ssl,
         @Nullable Duration timeout,
         @Nullable Duration connectTimeout,
         @Nullable String clientName,
+        @DefaultValue("primary") ReadFrom readFrom,
+        @Nullable Duration ejectAfter,
         @DefaultValue Placement placement,
         @DefaultValue("1") int revision,
         @DefaultValue("verify") ExistingKeys existingKeys,
@@ -63,30 +71,49 @@ public record ShardringProperties(
     }
 
     /**
-     * One server.
+     * One server, or one Sentinel group.
      *
-     * @param url Address: host, host:port, redis://... or rediss://...
-     * @param name What placement hashes, so that the address can change without moving keys. Defaults to host:port.
+     * @param url Address: host, host:port, redis://..., rediss://... or redis-sentinel://...
+     * @param name What placement hashes, so that the address can change without moving keys. Defaults to host:port,
+     *     or to the name of the Sentinel group.
      * @param weight Share of keys relative to the other nodes, at least 1.
      * @param username This node's own user.
      * @param password This node's own password.
+     * @param sentinel Login for this node's own Sentinels.
      */
     public record Node(
             @Nullable String url,
             @Nullable String name,
             @DefaultValue("1") int weight,
             @Nullable String username,
-            @Nullable String password) {
+            @Nullable String password,
+            @DefaultValue Sentinel sentinel) {
 
         /** Binds a node given as text. It must not check the text: Boot would print a rejected one, password and all. */
         public static Node valueOf(String url) {
-            return new Node(url, null, 1, null, null);
+            return new Node(url, null, 1, null, null, new Sentinel(null, null));
         }
 
         /** Leaves out the URL too, which can hold a password. */
         @Override
         public String toString() {
             return "Node[name=" + name + ", weight=" + weight + "]";
+        }
+    }
+
+    /**
+     * The login for Sentinels, which is separate from that for the servers that they watch.
+     *
+     * @param username User for the Sentinels. Defaults to spring.data.redis.sentinel.username.
+     * @param password Password for the Sentinels. Defaults to spring.data.redis.sentinel.password.
+     */
+    public record Sentinel(
+            @Nullable String username, @Nullable String password) {
+
+        /** Leaves out the password. */
+        @Override
+        public String toString() {
+            return "Sentinel[username=" + username + "]";
         }
     }
 

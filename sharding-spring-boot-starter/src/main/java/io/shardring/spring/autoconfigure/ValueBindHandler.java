@@ -25,6 +25,7 @@ import org.springframework.util.unit.DataSize;
  */
 final class ValueBindHandler extends AbstractBindHandler {
     private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of(ShardringProperties.PREFIX);
+    private static final ConfigurationPropertyName EJECT_AFTER = ROOT.append("eject-after");
 
     ValueBindHandler(BindHandler parent) {
         super(parent);
@@ -55,6 +56,9 @@ final class ValueBindHandler extends AbstractBindHandler {
     }
 
     private static @Nullable Object convertTidied(ConfigurationPropertyName name, String text, Class<?> type) {
+        if (name.equals(EJECT_AFTER) && text.strip().equalsIgnoreCase("never")) {
+            return null;
+        }
         try {
             return ApplicationConversionService.getSharedInstance()
                     .convert(StringUtils.trimAllWhitespace(text).toUpperCase(Locale.ROOT), type);
@@ -70,7 +74,7 @@ final class ValueBindHandler extends AbstractBindHandler {
     private static String expected(Class<?> type) {
         if (type.isEnum()) {
             return Arrays.stream(type.getEnumConstants())
-                    .map(value -> value.toString().toLowerCase(Locale.ROOT))
+                    .map(value -> value.toString().toLowerCase(Locale.ROOT).replace('_', '-'))
                     .collect(Collectors.joining(" or "));
         }
         return switch (type.getSimpleName()) {

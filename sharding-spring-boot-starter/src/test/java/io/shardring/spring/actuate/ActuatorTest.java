@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
 
 import io.shardring.spring.testing.Apps;
 import io.shardring.spring.testing.Browser;
 import io.shardring.testing.RedisServers;
 import java.net.URLEncoder;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.AfterParameterizedClassInvocation;
@@ -47,6 +49,9 @@ class ActuatorTest {
                         "sharding.redis.nodes[2].url=redis://:" + PASSWORD + "@"
                                 + servers.get("c").address(),
                         "sharding.redis.nodes[2].weight=2",
+                        "sharding.redis.sentinel.password=" + PASSWORD,
+                        "sharding.redis.nodes[1].sentinel.password=" + PASSWORD,
+                        "other.url=redis-sentinel://:" + PASSWORD + "@" + Apps.deadAddress() + "#group",
                         "launch.command=app.jar --sharding.redis.password=" + PASSWORD,
                         "spring.jackson.property-naming-strategy=SNAKE_CASE",
                         "management.endpoints.web.exposure.include=shardring,health,env,configprops",
@@ -70,7 +75,8 @@ class ActuatorTest {
     void theEndpointShowsThePlacementAndEachNode() {
         JsonNode ring = browser.json("/actuator/shardring");
 
-        assertThat(ring.propertyNames()).containsExactly("placement", "revision", "epoch", "phase", "reshard", "nodes");
+        assertThat(ring.propertyNames())
+                .containsExactly("placement", "revision", "epoch", "phase", "reshard", "nodes", "ejected");
         assertThat(ring.get("placement")).hasToString("{\"type\":\"ring\",\"hash\":\"xxh3\",\"virtualNodes\":1000}");
         assertThat(ring.get("reshard").isNull()).isTrue();
         assertThat(ring.get("nodes").findValuesAsString("name")).containsExactly("a", "b", "c");
@@ -118,11 +124,16 @@ class ActuatorTest {
     }
 
     @Test
-    void healthNamesAFrozenNodeAndRecoversWithIt() {
+    void healthNamesAFrozenNodeWithoutWaitingForItAndRecoversWithIt() {
+        assertThat(browser.get("/actuator/health").statusCode()).isEqualTo(200);
         servers.get("b").freeze();
         JsonNode redis;
         try {
-            redis = browser.json("/actuator/health").at("/components/redis");
+            // Twice the ring's timeout leaves room for HTTP on a busy machine.
+            redis = assertTimeout(Duration.ofSeconds(2), () -> browser.json("/actuator/health"))
+                    .at("/components/redis");
+            assertThat(browser.get("/actuator/health/liveness").statusCode()).isEqualTo(200);
+            assertThat(browser.get("/actuator/health/readiness").statusCode()).isEqualTo(200);
         } finally {
             servers.get("b").thaw();
         }

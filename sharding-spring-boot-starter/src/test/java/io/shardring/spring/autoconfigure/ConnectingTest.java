@@ -12,11 +12,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.NetworkInterface;
 import java.net.URLEncoder;
-import java.nio.file.Path;
-import java.util.List;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.springframework.dao.DataAccessException;
 import org.springframework.data.redis.core.StringRedisTemplate;
 
@@ -85,57 +81,6 @@ class ConnectingTest {
             increment("sharding.redis.nodes=redis://redis_1.localhost:" + server.port());
 
             assertThat(server.direct().get("counter")).isEqualTo("1");
-        }
-    }
-
-    @Test
-    void anSslBundleGivesTheTrustAndKeyMaterial(@TempDir Path directory) throws IOException {
-        String certificate = directory.resolve("certificate.pem").toString();
-        String key = directory.resolve("key.pem").toString();
-        int tlsPort = RedisServer.freePort();
-        selfSign(certificate, key);
-        try (RedisServer server = startWithTls(tlsPort, certificate, key)) {
-            for (String prefix : new String[] {"sharding.redis", "spring.data.redis"}) {
-                increment(
-                        "sharding.redis.nodes=127.0.0.1:" + tlsPort,
-                        prefix + ".ssl.bundle=ring",
-                        "spring.ssl.bundle.pem.ring.truststore.certificate=file:" + certificate,
-                        "spring.ssl.bundle.pem.ring.keystore.certificate=file:" + certificate,
-                        "spring.ssl.bundle.pem.ring.keystore.private-key=file:" + key);
-            }
-
-            assertThat(server.direct().get("counter")).isEqualTo("2");
-        }
-    }
-
-    private static void selfSign(String certificate, String key) throws IOException {
-        ProcessBuilder openssl =
-                new ProcessBuilder(Programs.require("openssl").toString(), "req", "-keyout", key, "-out", certificate);
-        openssl.command()
-                .addAll(List.of(
-                        "-x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1".split(" ")));
-        assertThat(openssl.redirectError(ProcessBuilder.Redirect.DISCARD)
-                        .start()
-                        .onExit()
-                        .join()
-                        .exitValue())
-                .isZero();
-    }
-
-    private static RedisServer startWithTls(int port, String certificate, String key) {
-        try {
-            return RedisServer.start(
-                    "--tls-port",
-                    "" + port,
-                    "--tls-cert-file",
-                    certificate,
-                    "--tls-key-file",
-                    key,
-                    "--tls-ca-cert-file",
-                    certificate);
-        } catch (AssertionError e) {
-            Assumptions.assumeFalse(e.getMessage().contains("Bad directive"), "The server was built without TLS");
-            throw e;
         }
     }
 

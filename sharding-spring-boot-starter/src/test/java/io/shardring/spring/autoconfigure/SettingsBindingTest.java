@@ -8,6 +8,7 @@ import io.shardring.settings.Credentials;
 import io.shardring.settings.CrossTag;
 import io.shardring.settings.ExistingKeys;
 import io.shardring.settings.NodeConfig;
+import io.shardring.settings.ReadFrom;
 import io.shardring.settings.ReshardOverrides;
 import io.shardring.settings.ReshardSettings;
 import io.shardring.settings.ShardringSettings;
@@ -132,6 +133,63 @@ class SettingsBindingTest {
     }
 
     @Test
+    void aSentinelGroupKeepsItsCommasWhereverItIsListed() throws IOException {
+        String group = "redis-sentinel://" + A + "," + B + "#group";
+        String plain = Apps.deadAddress();
+
+        for (PropertySource<?> source : List.of(
+                yaml("sharding.redis.nodes:\n  - " + group + "\n  - " + plain),
+                yaml("sharding.redis.nodes:\n  - url: " + group + "\n  - " + plain),
+                yaml("sharding.redis.nodes: [" + group + ", " + plain + "]"),
+                properties("sharding.redis.nodes=" + group + ", " + plain),
+                variables(Map.of("SHARDING_REDIS_NODES", group + "," + plain)),
+                variables(Map.of("SHARDING_REDIS_NODES_0", group, "SHARDING_REDIS_NODES_1", plain)))) {
+            List<NodeConfig> nodes = bind(source).nodes();
+
+            assertThat(nodes).extracting(NodeConfig::name).containsExactly("group", plain);
+            assertThat(nodes.get(0).address().url()).contains(A, B);
+        }
+    }
+
+    @Test
+    void aSentinelLoginComesFromTheNodeThenTheRingThenBoot() throws IOException {
+        ShardringSettings settings = bind(
+                variables(Map.of(
+                        "SHARDING_REDIS_NODES_0_URL",
+                        "redis-sentinel://" + A + "#a",
+                        "SHARDING_REDIS_NODES_0_SENTINEL_USERNAME",
+                        "alice",
+                        "SHARDING_REDIS_NODES_0_SENTINEL_PASSWORD",
+                        "own",
+                        "SHARDING_REDIS_NODES_1_URL",
+                        "redis-sentinel://" + A + "#b")),
+                properties("""
+                        sharding.redis.sentinel.username=ring
+                        spring.data.redis.sentinel.username=unused
+                        spring.data.redis.sentinel.password=boots
+                        spring.data.redis.sentinel.master=unused
+                        spring.data.redis.sentinel.nodes=%s
+                        """.formatted(B)));
+
+        assertThat(settings.nodes())
+                .extracting(NodeConfig::sentinelCredentials)
+                .containsExactly(new Credentials("alice", "own"), new Credentials("ring", "boots"));
+    }
+
+    @Test
+    void replicaReadsAndEjectionAreSwitchedOnAndEjectionOffAgain() throws IOException {
+        PropertySource<?> file =
+                properties(NODES + "sharding.redis.read-from=replica-preferred\nsharding.redis.eject-after=30s");
+
+        assertThat(bind(file))
+                .extracting("readFrom", "ejectAfter")
+                .containsExactly(ReadFrom.REPLICA_PREFERRED, Duration.ofSeconds(30));
+        assertThat(bind(variables(Map.of("SHARDING_REDIS_EJECT_AFTER", "never")), file)
+                        .ejectAfter())
+                .isNull();
+    }
+
+    @Test
     void aVariableReplacesAFilesWholeListOfNodes() throws IOException {
         ShardringSettings settings = bind(
                 variables(Map.of("SHARDING_REDIS_NODES", B)),
@@ -159,7 +217,7 @@ class SettingsBindingTest {
     void theDefaultsAreThoseOfTheCore() throws IOException {
         assertThat(bind(properties(NODES)))
                 .usingRecursiveComparison()
-                .ignoringFields("failures", "sslOptions")
+                .ignoringFields("failures", "sslOptions", "lettuce")
                 .isEqualTo(ShardringSettings.builder().nodes(A).build());
     }
 
@@ -225,6 +283,10 @@ class SettingsBindingTest {
                         "sharding.redis.admin.enabled",
                         "sharding.redis.reshard.lost",
                         "sharding.redis.ssl.bundle",
+                        "sharding.redis.read-from",
+                        "sharding.redis.eject-after",
+                        "sharding.redis.sentinel.username",
+                        "sharding.redis.sentinel.password",
                         "sharding.redis.placement.virtual-nodes");
     }
 

@@ -73,6 +73,11 @@ class StartupReportTest {
                 arguments(NODES + "admin.enabled=please", "admin.enabled", "true or false"),
                 arguments(NODES + "reshard.keys-per-second=-1", "reshard.keys-per-second", "0 or more"),
                 arguments(NODES + "reshard.key-size-limit=0", "reshard.key-size-limit", "1 or more"),
+                arguments(NODES + "read-from=replica", "read-from", "Use primary or replica-preferred."),
+                arguments(NODES + "eject-after=0", "eject-after", "1ms to 24h"),
+                arguments(NODES + "sentinel.password=${MISSING}", "sentinel.password", "placeholder"),
+                arguments(NODES + "sentinel.master=group", "sentinel.master", "no such setting"),
+                arguments("nodes=redis-sentinel://:hunter2@" + A + "," + B, "nodes[0].url", "#group"),
                 arguments(NODES + "cross-tag=warn", "cross-tag", "one node"));
     }
 
@@ -161,6 +166,7 @@ class StartupReportTest {
         assertThat(log)
                 .contains("The ring takes password from spring.data.redis.password.")
                 .contains("The ring ignores spring.data.redis.host, spring.data.redis.timeout, the bean useTls.")
+                .contains("by a ShardringLettuceCustomizer bean.")
                 .doesNotContain(SECRET);
     }
 

@@ -1,8 +1,11 @@
 package io.shardring.spring.testing;
 
+import io.shardring.Shardring;
+import io.shardring.spring.ShardringConnectionFactory;
 import io.shardring.spring.autoconfigure.ShardringAutoConfiguration;
 import io.shardring.testing.RedisServer;
 import java.util.List;
+import java.util.stream.Stream;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -14,6 +17,7 @@ import org.springframework.boot.data.redis.autoconfigure.DataRedisAutoConfigurat
 import org.springframework.boot.data.redis.autoconfigure.DataRedisReactiveAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 
@@ -69,6 +73,16 @@ public final class Apps {
     /** A loopback address that nothing listens on. */
     public static String deadAddress() {
         return "127.0.0.1:" + RedisServer.freePort();
+    }
+
+    /** A key that starts with the prefix and belongs to that node. */
+    public static String keyOn(ApplicationContext app, String node, String prefix) {
+        Shardring ring = app.getBean(ShardringConnectionFactory.class).getShardring();
+        return Stream.iterate(0, i -> i + 1)
+                .map(i -> prefix + i)
+                .filter(key -> ring.locate(key).node().equals(node))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** The starter and Boot's Redis set-up alone. */

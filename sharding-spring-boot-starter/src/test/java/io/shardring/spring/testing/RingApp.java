@@ -3,7 +3,6 @@ package io.shardring.spring.testing;
 import io.shardring.spring.ShardringConnectionFactory;
 import io.shardring.testing.RedisServers;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -67,11 +66,7 @@ public final class RingApp implements BeforeAllCallback, BeforeEachCallback, Aft
 
     /** A key that starts with the prefix and belongs to that node. */
     public String keyOn(String node, String prefix) {
-        return Stream.iterate(0, i -> i + 1)
-                .map(i -> prefix + i)
-                .filter(key -> factory().getShardring().locate(key).node().equals(node))
-                .findFirst()
-                .orElseThrow();
+        return Apps.keyOn(context, node, prefix);
     }
 
     /** One such key for each node, in the nodes' order. */
