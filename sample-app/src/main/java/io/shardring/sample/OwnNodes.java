@@ -1,5 +1,6 @@
 package io.shardring.sample;
 
+import io.shardring.sample.local.LocalGroup;
 import io.shardring.sample.local.LocalServers;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +16,10 @@ import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.util.StringUtils;
 
-/** Unless the user lists nodes, starts three and lists those. Their {@link LocalServers} then becomes a bean. */
+/**
+ * Unless the user lists nodes, starts three and lists those. With the profile {@code sentinel}, each is a Sentinel group.
+ * Their {@link LocalServers} then becomes a bean.
+ */
 final class OwnNodes implements ApplicationContextInitializer<ConfigurableApplicationContext> {
     private static final String NODES = "sharding.redis.nodes";
     private static final List<String> NAMES = List.of("a", "b", "c");
@@ -30,11 +34,16 @@ final class OwnNodes implements ApplicationContextInitializer<ConfigurableApplic
         SpringApplication.getShutdownHandlers().add(servers::close);
         context.getBeanFactory().registerSingleton("localServers", servers);
 
+        boolean groups = context.getEnvironment().matchesProfiles("sentinel");
         Map<String, Object> properties = new HashMap<>();
         for (int i = 0; i < NAMES.size(); i++) {
             String name = NAMES.get(i);
             properties.put(NODES + "[" + i + "].name", name);
-            properties.put(NODES + "[" + i + "].url", servers.startRedis(name).address());
+            properties.put(
+                    NODES + "[" + i + "].url",
+                    groups
+                            ? LocalGroup.start(servers, name).url()
+                            : servers.startRedis(name).address());
         }
         context.getEnvironment().getPropertySources().addFirst(new MapPropertySource("ownNodes", properties));
     }

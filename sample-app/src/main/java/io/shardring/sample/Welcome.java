@@ -2,7 +2,11 @@ package io.shardring.sample;
 
 import static java.util.stream.Collectors.joining;
 
+import io.shardring.RingStatus.NodeStatus;
+import io.shardring.sample.local.LocalServers;
 import io.shardring.spring.ShardringConnectionFactory;
+import java.util.List;
+import java.util.Optional;
 import org.springframework.boot.context.event.ApplicationReadyEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.core.env.Environment;
@@ -33,16 +37,18 @@ class Welcome {
               curl -X POST BASE/grow -H 'Content-Type: application/json'
             Look at the ring:
               curl BASE/actuator/shardring
-
+            FAILOVER
             Press Ctrl-C to stop.
             """;
 
     private final ShardringConnectionFactory factory;
     private final Environment environment;
+    private final Optional<LocalServers> servers;
 
-    Welcome(ShardringConnectionFactory factory, Environment environment) {
+    Welcome(ShardringConnectionFactory factory, Environment environment, Optional<LocalServers> servers) {
         this.factory = factory;
         this.environment = environment;
+        this.servers = servers;
     }
 
     @EventListener(ApplicationReadyEvent.class)
@@ -52,10 +58,25 @@ class Welcome {
 
     @GetMapping(path = "/", produces = MediaType.TEXT_PLAIN_VALUE)
     String text() {
-        String nodes = factory.getShardring().status().nodes().stream()
-                .map(node -> "  " + node.name() + "  " + node.address() + "  " + node.status())
-                .collect(joining("\n"));
-        return TEXT.replace("BASE", "http://127.0.0.1:" + environment.getProperty("local.server.port"))
-                .replace("NODES", nodes);
+        List<NodeStatus> nodes = factory.getShardring().status().nodes();
+        return TEXT.replace("FAILOVER", failoverHint(nodes))
+                .replace("BASE", "http://127.0.0.1:" + environment.getProperty("local.server.port"))
+                .replace("NODES", nodes.stream().map(Welcome::describe).collect(joining("\n")));
+    }
+
+    private static String describe(NodeStatus node) {
+        return "  " + node.name() + "  " + node.address() + "  " + node.status()
+                + node.members().stream()
+                        .map(member -> "\n       " + member.role() + "  " + member.address() + "  " + member.status())
+                        .collect(joining());
+    }
+
+    private String failoverHint(List<NodeStatus> nodes) {
+        String owner = factory.getShardring().locate(FailoverHint.KEY).node();
+        return nodes.stream()
+                .filter(node -> node.name().equals(owner))
+                .findFirst()
+                .flatMap(node -> servers.map(own -> FailoverHint.of(node, own)))
+                .orElse("");
     }
 }

@@ -11,7 +11,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
@@ -24,25 +27,55 @@ public final class LocalServers implements AutoCloseable {
     private static final Duration START_LIMIT = Duration.ofSeconds(30);
 
     private final List<Process> processes = new ArrayList<>();
+    private final Map<String, LocalServer> byAddress = new HashMap<>();
     private @Nullable Path directory;
     private @Nullable Path redisServer;
     private boolean closed;
 
     /** Starts an empty Redis on a free port, with extra command-line options, and waits until it serves. */
-    public synchronized LocalServer startRedis(String name, String... options) {
+    public LocalServer startRedis(String name, String... options) {
+        return startServer(name, List.of(options), "Ready to accept connections");
+    }
+
+    /** Waits until it has the primary's data. */
+    LocalServer startReplica(String name, LocalServer primary) {
+        return startServer(
+                name,
+                List.of("--replicaof", LocalServer.HOST, String.valueOf(primary.port())),
+                "Finished with success");
+    }
+
+    /** Waits until it has found a replica. */
+    LocalServer startSentinel(String name, String configuration) {
+        try {
+            // Sentinel keeps its state in this file, and does not start without one.
+            Path file = Files.writeString(Files.createTempFile(directory(), "sentinel", ".conf"), configuration);
+            return startServer(name, List.of(file.toString(), "--sentinel"), "+slave ");
+        } catch (IOException e) {
+            throw new ServerStartException(name, e);
+        }
+    }
+
+    private synchronized LocalServer startServer(String name, List<String> arguments, String readyText) {
         if (redisServer == null) {
             redisServer = Programs.redisServer(directory());
         }
-        LocalServer server = new LocalServer(name, freePort());
-        List<String> command = new ArrayList<>(List.of(redisServer.toString(), "--bind", LocalServer.HOST));
-        command.addAll(List.of("--port", String.valueOf(server.port()), "--save", ""));
-        command.addAll(List.of(options));
-        start(name, command, "Ready to accept connections");
+        int port = freePort();
+        List<String> command = new ArrayList<>(List.of(redisServer.toString()));
+        command.addAll(arguments);
+        command.addAll(List.of("--bind", LocalServer.HOST, "--port", String.valueOf(port), "--save", ""));
+        LocalServer server = new LocalServer(name, port, start(name, command, readyText));
+        byAddress.put(server.address(), server);
         return server;
     }
 
+    /** The Redis or Sentinel that was started at this {@code host:port}. It may have ended since. */
+    public synchronized Optional<LocalServer> at(String address) {
+        return Optional.ofNullable(byAddress.get(address));
+    }
+
     /** Runs a command in a directory of its own, and waits until it has printed the given text. */
-    public synchronized void start(String name, List<String> command, String readyText) {
+    public synchronized ProcessHandle start(String name, List<String> command, String readyText) {
         try {
             Path home = Files.createTempDirectory(directory(), "server");
             Path log = home.resolve("log");
@@ -58,6 +91,7 @@ public final class LocalServers implements AutoCloseable {
                     throw new IOException(command.get(0) + " printed:\n" + Files.readString(log, ISO_8859_1));
                 }
             }
+            return process.toHandle();
         } catch (IOException e) {
             throw new ServerStartException(name, e);
         } catch (InterruptedException e) {
