@@ -6,7 +6,6 @@ import java.util.List;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
-import org.springframework.boot.data.redis.autoconfigure.ClientResourcesBuilderCustomizer;
 import org.springframework.boot.data.redis.autoconfigure.LettuceClientConfigurationBuilderCustomizer;
 import org.springframework.boot.data.redis.autoconfigure.LettuceClientOptionsBuilderCustomizer;
 import org.springframework.data.redis.connection.RedisConfiguration;
@@ -21,7 +20,6 @@ final class ExistingSetupReport {
     /** The beans that shape Boot's own factory. */
     private static final List<Class<?>> IGNORED_BEANS = List.of(
             RedisConfiguration.class,
-            ClientResourcesBuilderCustomizer.class,
             LettuceClientConfigurationBuilderCustomizer.class,
             LettuceClientOptionsBuilderCustomizer.class);
 
