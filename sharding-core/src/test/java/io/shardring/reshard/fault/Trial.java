@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.shardring.Shardring;
+import io.shardring.ring.Phase;
 import io.shardring.settings.ShardringSettings;
 import io.shardring.testing.Programs;
 import java.nio.file.Path;
@@ -58,6 +59,10 @@ final class Trial implements AutoCloseable {
         return nodes;
     }
 
+    Clock clock() {
+        return clock;
+    }
+
     Fleet fleet() {
         return fleet;
     }
@@ -79,6 +84,15 @@ final class Trial implements AutoCloseable {
         });
     }
 
+    /** Begins the move, again if it is cancelled, until keys are moving or have moved. */
+    void passFence(String layout) {
+        Recorded recorded;
+        do {
+            begin(layout);
+            recorded = patiently().until(nodes::recorded, now -> now.phase() != Phase.PREPARE);
+        } while (!recorded.layout().equals(layout));
+    }
+
     /** Asks once. It is refused if the move is over by then. */
     void reverse() {
         assertThat(fleet.any(random).reverse()).succeedsWithin(PATIENCE);
@@ -90,7 +104,7 @@ final class Trial implements AutoCloseable {
         return patiently().until(nodes::recorded, Recorded::isStable);
     }
 
-    private static ConditionFactory patiently() {
+    static ConditionFactory patiently() {
         return eventually().pollInterval(Duration.ofMillis(20)).atMost(PATIENCE);
     }
 
