@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -36,17 +37,20 @@ class BrokenProtocolTest {
     /** So many that the workload does not write all of them again before it reads one. */
     private static final int DELETED_KEYS = 25;
 
+    @AutoClose
+    private final RelayedNodes nodes = new RelayedNodes(4);
+
     @TempDir
     private Path directory;
 
     @Test
     void withoutClaimsALateImportBringsBackDeletedKeys() throws IOException {
         removeClaimCheck();
-        try (Trial trial = new Trial(directory, 1)) {
+        try (Trial trial = new Trial(nodes, directory, 1)) {
             warmUp(trial);
             CompletableFuture<Set<String>> batch = new CompletableFuture<>();
             CompletableFuture<Boolean> released = new CompletableFuture<>();
-            trial.nodes().relay("d").rewrite(Traffic.REQUESTS, bytes -> {
+            nodes.relay("d").rewrite(Traffic.REQUESTS, bytes -> {
                 Set<String> keys = importedKeys(bytes);
                 if (keys.size() >= LARGE_BATCH && batch.complete(keys)) {
                     released.join();
@@ -67,14 +71,14 @@ class BrokenProtocolTest {
 
     @Test
     void withoutTheFenceInstancesThatAreBehindUseTheOldNodes() {
-        try (Trial trial = new Trial(directory, 1)) {
+        try (Trial trial = new Trial(nodes, directory, 1)) {
             warmUp(trial);
-            trial.nodes().everywhere(relay -> relay.rewrite(Traffic.REPLIES, BrokenProtocolTest::hideFromFence));
+            nodes.everywhere(relay -> relay.rewrite(Traffic.REPLIES, BrokenProtocolTest::hideFromFence));
             // Only the process that is asked learns of the move.
-            trial.nodes().everywhere(relay -> relay.rewrite(Traffic.REQUESTS, Steps::withoutPolls));
+            nodes.everywhere(relay -> relay.rewrite(Traffic.REQUESTS, Steps::withoutPolls));
 
             trial.passFence("d");
-            patiently().until(() -> trial.nodes().direct("d").dbsize() >= KEYS_PER_NODE);
+            patiently().until(() -> nodes.direct("d").dbsize() >= KEYS_PER_NODE);
             // The others keep filling the old nodes, so the move need not end while they run.
             trial.awaitCalls();
 
@@ -96,9 +100,9 @@ class BrokenProtocolTest {
         return replies.replaceAll("name=ring:...", "name=" + ConnectionName.AUXILIARY);
     }
 
-    private static void warmUp(Trial trial) {
+    private void warmUp(Trial trial) {
         trial.start();
-        patiently().until(() -> trial.nodes().direct("a").dbsize() >= KEYS_PER_NODE);
+        patiently().until(() -> nodes.direct("a").dbsize() >= KEYS_PER_NODE);
     }
 
     /** The cold keys of the first import among these requests. */

@@ -1,5 +1,6 @@
 package io.shardring.reshard.fault;
 
+import io.shardring.testing.Relay;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,21 +17,22 @@ final class Chaos implements AutoCloseable {
     private final CompletableFuture<?> ended;
     private volatile boolean closed;
 
-    Chaos(Fleet fleet, Nodes nodes, Random random) {
-        ended = CompletableFuture.runAsync(() -> deal(fleet, nodes, random), work -> new Thread(work, "chaos").start());
+    Chaos(List<Mishap> kinds, Fleet fleet, List<Relay> relays, Random random) {
+        ended = CompletableFuture.runAsync(
+                () -> deal(kinds, fleet, relays, random), work -> new Thread(work, "chaos").start());
     }
 
-    private void deal(Fleet fleet, Nodes nodes, Random random) {
+    private void deal(List<Mishap> kinds, Fleet fleet, List<Relay> relays, Random random) {
         List<Mishap> deck = new ArrayList<>();
         while (!closed) {
             if (deck.isEmpty()) {
-                for (Mishap mishap : Mishap.values()) {
+                for (Mishap mishap : kinds) {
                     deck.addAll(Collections.nCopies(mishap.frequency(), mishap));
                 }
                 Collections.shuffle(deck, random);
             }
             Mishap mishap = deck.remove(0);
-            mishap.befall(fleet.any(random), fleet, nodes, random);
+            mishap.befall(fleet.any(random), fleet, relays, random);
             dealt.merge(mishap, 1, Integer::sum);
             Mishap.pass(random.nextInt(MAX_CALM_MILLIS));
         }

@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,57 +31,127 @@ final class Checker {
     private static final int CALLS_SHOWN = 12;
 
     private final Set<Operation> open = new LinkedHashSet<>();
-    private List<World> worlds = List.of(new World(new State(Entry.ABSENT, Set.of()), Set.of()));
+    private List<World> worlds = List.of(new World(new State(Entry.ABSENT, Entry.ABSENT, Set.of()), Set.of()));
+    private boolean lagging;
 
-    /** The key's content, and the ids of the answered calls that have taken effect and not yet returned. */
-    private record State(Entry entry, Set<Long> early) {}
+    /**
+     * @param copy what a replica has of the key, while a {@link Loss} can bring that back
+     * @param early the ids of the answered calls that have taken effect and not yet returned
+     */
+    private record State(Entry entry, Entry copy, Set<Long> early) {}
 
     /** A state, and the ids of the calls of unknown outcome that were needed to reach it. */
     private record World(State state, Set<Long> spent) {
         boolean hasRun(Operation call) {
             return state.early.contains(call.id()) || spent.contains(call.id());
         }
+
+        World holding(Entry entry, Entry copy) {
+            return new World(new State(entry, copy, state.early), spent);
+        }
     }
 
-    private record Event(long time, boolean returns, Operation call) {}
+    /** In the order of events with one time. */
+    private enum Kind {
+        CALL,
+        LAG,
+        ROLLBACK,
+        KILL_OF_SOURCE,
+        END_OF_MOVE,
+        RETURN
+    }
+
+    /** Only the start and the return of a call have one. */
+    private record Event(long time, Kind kind, Operation call) {}
 
     private Checker() {}
 
     /** A description of the first impossible reply of each key that has one. */
     static List<String> violations(Collection<Operation> history) {
+        return violations(history, List.of());
+    }
+
+    /** The same, for replies that these losses do not explain either. They must follow one another. */
+    static List<String> violations(Collection<Operation> history, List<Loss> losses) {
         return history.stream()
                 .collect(Collectors.groupingBy(Operation::key, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .flatMap(calls -> new Checker().check(calls).stream())
+                .flatMap(calls -> new Checker().check(calls, losses).stream())
                 .toList();
     }
 
-    private Optional<String> check(List<Operation> calls) {
-        List<Event> events = new ArrayList<>();
-        for (Operation call : calls) {
-            if (call.isAnswered() || call.mayHaveWritten()) {
-                events.add(new Event(call.start(), false, call));
-            }
-            if (call.isAnswered()) {
-                events.add(new Event(call.end(), true, call));
-            }
-        }
-        events.sort(Comparator.comparingLong(Event::time).thenComparing(Event::returns));
-        for (Event event : events) {
-            if (!event.returns) {
-                open.add(event.call);
-            } else if (!explain(event.call)) {
-                return Optional.of(describe(event.call, calls));
+    private Optional<String> check(List<Operation> calls, List<Loss> losses) {
+        for (Event event : events(calls, losses)) {
+            switch (event.kind) {
+                case CALL -> open.add(event.call);
+                case LAG -> change(event, world -> world.holding(world.state.entry, world.state.entry));
+                case ROLLBACK -> change(event, world -> world.holding(world.state.copy, Entry.ABSENT));
+                case KILL_OF_SOURCE -> change(event, world -> world);
+                case END_OF_MOVE -> change(event, world -> world.holding(world.state.entry, Entry.ABSENT));
+                case RETURN -> {
+                    if (!explain(event.call)) {
+                        return Optional.of(describe(event.call, calls));
+                    }
+                }
             }
         }
         return Optional.empty();
     }
 
+    private static List<Event> events(List<Operation> calls, List<Loss> losses) {
+        List<Event> events = new ArrayList<>();
+        for (Operation call : calls) {
+            if (call.isAnswered() || call.mayHaveWritten()) {
+                events.add(new Event(call.start(), Kind.CALL, call));
+            }
+            if (call.isAnswered()) {
+                events.add(new Event(call.end(), Kind.RETURN, call));
+            }
+        }
+        String key = calls.get(0).key();
+        for (Loss loss : losses) {
+            if (loss.owned().test(key)) {
+                events.add(new Event(loss.since(), Kind.LAG, null));
+                events.add(new Event(loss.killed(), Kind.ROLLBACK, null));
+            } else if (loss.formerlyOwned().test(key)) {
+                events.add(new Event(loss.since(), Kind.LAG, null));
+                events.add(new Event(loss.killed(), Kind.KILL_OF_SOURCE, null));
+                events.add(new Event(loss.stable(), Kind.END_OF_MOVE, null));
+            }
+        }
+        events.sort(Comparator.comparingLong(Event::time).thenComparing(Event::kind));
+        return events;
+    }
+
+    /** Any of the open calls may have taken effect before the event. */
+    private void change(Event event, UnaryOperator<World> effect) {
+        worlds = explore(event.time, world -> false).map(effect).toList();
+        lagging = event.kind == Kind.LAG;
+    }
+
     private boolean explain(Operation returned) {
+        List<World> explained = explore(returned.end(), world -> world.hasRun(returned))
+                .filter(world -> world.hasRun(returned))
+                .map(world -> {
+                    Set<Long> early = new HashSet<>(world.state.early);
+                    early.remove(returned.id());
+                    return new World(new State(world.state.entry, world.state.copy, early), world.spent);
+                })
+                .toList();
+        if (explained.isEmpty()) {
+            return false;
+        }
+        worlds = explained;
+        open.remove(returned);
+        return true;
+    }
+
+    /** Every world that can be reached by now, without going on from one that is far enough. */
+    private Stream<World> explore(long now, Predicate<World> isFarEnough) {
         Map<State, List<Set<Long>>> seen = new HashMap<>();
         Queue<World> unexplored = new ArrayDeque<>(worlds);
-        List<World> explained = new ArrayList<>();
+        List<World> reached = new ArrayList<>();
         while (!unexplored.isEmpty()) {
             World world = unexplored.remove();
             List<Set<Long>> rivals = seen.computeIfAbsent(world.state, ignored -> new ArrayList<>());
@@ -88,24 +160,31 @@ final class Checker {
                 continue;
             }
             rivals.add(world.spent);
-            if (world.hasRun(returned)) {
-                Set<Long> early = new HashSet<>(world.state.early);
-                early.remove(returned.id());
-                explained.add(new World(new State(world.state.entry, early), world.spent));
-            } else {
+            reached.add(world);
+            if (!isFarEnough.test(world)) {
+                replicate(world, now).ifPresent(unexplored::add);
                 open.stream()
                         .filter(call -> isNext(world, call))
-                        .flatMap(call -> run(world, call, returned.end()))
+                        .flatMap(call -> run(world, call, now))
                         .forEach(unexplored::add);
             }
         }
-        if (explained.isEmpty()) {
-            return false;
+        return reached.stream().sorted(Comparator.comparingInt(world -> world.spent.size()));
+    }
+
+    /** Before a kill the replica can catch up. After it, a source's copy can take the place of a key that is gone. */
+    private Optional<World> replicate(World world, long now) {
+        Entry entry = world.state.entry;
+        if (lagging) {
+            return Optional.of(world.holding(entry, entry));
         }
-        explained.sort(Comparator.comparingInt(world -> world.spent.size()));
-        worlds = explained;
-        open.remove(returned);
-        return true;
+        return world.state.copy.exists() && (!entry.exists() || mayHaveExpired(entry, now))
+                ? Optional.of(world.holding(world.state.copy, Entry.ABSENT))
+                : Optional.empty();
+    }
+
+    private static boolean mayHaveExpired(Entry entry, long now) {
+        return entry.isExpiredAt(now / Clock.MILLISECOND + CLOCK_SLACK_MILLIS);
     }
 
     private boolean isNext(World world, Operation call) {
@@ -124,7 +203,7 @@ final class Checker {
         if (!entry.isExpiredAt(call.start() / Clock.MILLISECOND - CLOCK_SLACK_MILLIS)) {
             found.add(entry);
         }
-        if (entry.isExpiredAt(now / Clock.MILLISECOND + CLOCK_SLACK_MILLIS)) {
+        if (mayHaveExpired(entry, now)) {
             found.add(Entry.ABSENT);
         }
         return found.build()
@@ -132,8 +211,8 @@ final class Checker {
                         !call.isAnswered() || call.verb().reply(before).equals(call.outcome()))
                 .map(before -> call.verb().effect(before, call.argument()))
                 .map(after -> call.isAnswered()
-                        ? new World(new State(after, with(world.state.early, call)), world.spent)
-                        : new World(new State(after, world.state.early), with(world.spent, call)));
+                        ? new World(new State(after, world.state.copy, with(world.state.early, call)), world.spent)
+                        : new World(new State(after, world.state.copy, world.state.early), with(world.spent, call)));
     }
 
     private static Set<Long> with(Set<Long> ids, Operation call) {

@@ -54,6 +54,33 @@ class CheckerTest {
         assertThat(Checker.violations(parse("k", history))).hasSize(1);
     }
 
+    @ParameterizedTest(name = "{0}")
+    @DisplayName(
+            "A kill at 20, with a replica that had everything at 10 and a move that ends at 30, explains only so much")
+    @CsvSource(delimiter = '|', textBlock = """
+            a write in the window is undone      | owned   | 0 | 1-2 SET 5 OK; 11-12 SET 6 OK; 21-22 GET 5
+            a write in the window is kept        | owned   | 0 | 1-2 SET 5 OK; 11-12 SET 6 OK; 21-22 GET 6
+            only the last writes are undone      | owned   | 0 | 11-12 INCR 1; 13-14 INCR 2; 21-22 INCR 2
+            an undone write is answered late     | owned   | 0 | 19-25 SET 5 OK; 26-27 GET null
+            an older write is undone             | owned   | 1 | 1-2 SET 5 OK; 21-22 GET null
+            a later write is undone              | owned   | 1 | 21-22 SET 5 OK; 23-24 GET null
+            a write is undone before the kill    | owned   | 1 | 11-12 SET 5 OK; 13-14 GET null
+            a write is undone after it was seen  | owned   | 1 | 11-12 SET 5 OK; 21-22 GET 5; 23-24 GET null
+            another group's write is undone      | neither | 1 | 11-12 SET 5 OK; 21-22 GET null
+            a deleted key comes back             | leaving | 0 | 1-2 SET 5 OK; 11-12 DEL 1; 21-22 GET null; 31-32 GET 5
+            an expired key comes back            | leaving | 0 | 1-2 SET 5 OK; 11-12 SET_PXAT 6@15 OK; 21-22 GET 5
+            a key deleted earlier comes back     | leaving | 1 | 1-2 SET 5 OK; 3-4 DEL 1; 21-22 GET 5
+            a key comes back twice               | leaving | 1 | 1-2 SET 5 OK; 11-12 DEL 1; 21-22 DEL 1; 23-24 GET 5
+            a key comes back after the move      | leaving | 1 | 1-2 SET 5 OK; 31-32 DEL 1; 33-34 GET 5
+            the source's copy replaces a new one | leaving | 1 | 1-2 SET 5 OK; 11-12 SET 6 OK; 21-22 GET 5
+            a moving key is lost                 | leaving | 1 | 1-2 SET 5 OK; 21-22 GET null
+            """)
+    void allowsOnlyWhatALaggingReplicaExplains(String claim, String key, int violations, String history) {
+        Loss loss = new Loss("owned"::equals, "leaving"::equals, nanos("10"), nanos("20"), nanos("30"));
+
+        assertThat(Checker.violations(parse(key, history), List.of(loss))).hasSize(violations);
+    }
+
     @Test
     void keysAreJudgedApartAndTheWrongOneIsNamed() {
         List<Operation> history = new ArrayList<>(parse("right", "1-2 SET 5 OK; 5-6 GET 5"));
@@ -76,11 +103,15 @@ class CheckerTest {
                     key,
                     Verb.valueOf(words[1]),
                     new Entry(Long.valueOf(argument[0]), millis(argument[1])),
-                    millis(times[0]) * Clock.MILLISECOND,
-                    millis(times[1]) * Clock.MILLISECOND,
+                    nanos(times[0]),
+                    nanos(times[1]),
                     words[words.length - 1]));
         }
         return calls;
+    }
+
+    private static long nanos(String seconds) {
+        return millis(seconds) * Clock.MILLISECOND;
     }
 
     private static long millis(String seconds) {

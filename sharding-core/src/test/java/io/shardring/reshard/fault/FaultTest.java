@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.CleanupMode;
@@ -16,9 +17,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Random reshards under random faults. The page docs/fault-test.md has the method and the long form. */
 class FaultTest {
-    private static final long SEED = Long.getLong("fault.seed", 1);
+    static final long SEED = Long.getLong("fault.seed", 1);
     private static final int RESHARDS = Integer.getInteger("fault.reshards", 12);
     private static final long OPERATIONS = Long.getLong("fault.operations", 20_000);
+
+    @AutoClose
+    private final RelayedNodes nodes = new RelayedNodes(5);
 
     private final Random random = new Random(~SEED);
     private final Map<Change, Integer> changes = new EnumMap<>(Change.class);
@@ -31,21 +35,20 @@ class FaultTest {
             @TempDir(cleanup = CleanupMode.ON_SUCCESS) Path directory) {
         System.out.println("Fault test with seed " + SEED + "; journals and logs are in " + directory);
         long start = System.nanoTime();
-        try (Trial trial = new Trial(directory, SEED)) {
+        try (Trial trial = new Trial(nodes, directory, SEED)) {
             trial.start();
-            Chaos chaos = new Chaos(trial.fleet(), trial.nodes(), new Random(random.nextLong()));
+            Chaos chaos =
+                    new Chaos(List.of(Mishap.values()), trial.fleet(), nodes.relays(), new Random(random.nextLong()));
             try (chaos) {
                 while (chaos.dealt().size() < Mishap.values().length || !isEnough(trial)) {
                     reshard(trial);
-                    assertThat(trial.nodes().strays())
-                            .as("keys off their owner")
-                            .isEmpty();
+                    assertThat(nodes.strays()).as("keys off their owner").isEmpty();
                 }
             }
             List<Operation> history = trial.history();
 
             assertThat(Checker.violations(history)).isEmpty();
-            assertThat(trial.nodes().strays()).as("keys off their owner").isEmpty();
+            assertThat(nodes.strays()).as("keys off their owner").isEmpty();
             System.out.printf(
                     "%d reshards %s, %d reversals, mishaps %s%n%d calls answered, %d of unknown outcome, %d not run; %d s%n",
                     reshards,
@@ -72,9 +75,9 @@ class FaultTest {
     }
 
     private void reshard(Trial trial) {
-        Recorded before = trial.nodes().recorded();
+        Recorded before = nodes.recorded();
         Change change = Change.values()[random.nextInt(Change.values().length)];
-        String layout = change.apply(before.layout(), trial.nodes().names(), random);
+        String layout = change.apply(before.layout(), nodes.names(), random);
         if (layout.equals(before.layout())) {
             return;
         }

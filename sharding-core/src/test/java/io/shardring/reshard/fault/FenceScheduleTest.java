@@ -32,7 +32,7 @@ class FenceScheduleTest {
     @AutoClose
     private final Schedule play = new Schedule();
 
-    private final Nodes nodes = play.nodes;
+    private final RelayedNodes nodes = play.nodes;
     private final String key = play.key;
     private final Shardring instance = play.instance("x");
     private final StatefulRedisConnection<String, String> x = instance.connect();

@@ -7,6 +7,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** One thread's endless random calls, alone and in pipelines. */
@@ -18,7 +19,8 @@ record Load(RedisAsyncCommands<String, String> redis, Journal journal, Clock clo
     private static final long HOT_KEY_STEP_MILLIS = 100;
 
     /** These mostly lie still, and are left to the mover. */
-    private static final int COLD_KEYS = 2000;
+    static final List<String> COLD_KEYS =
+            IntStream.range(0, 2000).mapToObj(i -> "cold" + i).toList();
 
     /** Written values lie so far apart that increments never lead from one to another. */
     private static final long VALUE_GAP = 10_000;
@@ -44,7 +46,7 @@ record Load(RedisAsyncCommands<String, String> redis, Journal journal, Clock clo
         long id = ids.incrementAndGet();
         String key = random.nextBoolean()
                 ? "hot" + (clock.millis() / HOT_KEY_STEP_MILLIS + random.nextInt(HOT_KEYS))
-                : "cold" + random.nextInt(COLD_KEYS);
+                : COLD_KEYS.get(random.nextInt(COLD_KEYS.size()));
         Verb verb = Verb.values()[random.nextInt(Verb.values().length)];
         long life = random.nextBoolean() ? random.nextInt(2000) : 3_600_000;
         Entry argument = new Entry(id * VALUE_GAP, clock.millis() + life);

@@ -3,7 +3,6 @@ package io.shardring.reshard.fault;
 import io.shardring.testing.Fault;
 import io.shardring.testing.Relay;
 import io.shardring.testing.Traffic;
-import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -33,36 +32,35 @@ enum Mishap {
     }
 
     /** Returns when it is over. */
-    void befall(Instance victim, Fleet fleet, Nodes nodes, Random random) {
-        Relay relay = nodes.relay(nodes.names().get(random.nextInt(nodes.names().size())));
+    void befall(Instance victim, Fleet fleet, List<Relay> relays, Random random) {
         Traffic own = Traffic.ALL.of(victim.name());
         switch (this) {
             case SHORT_PAUSE -> pause(victim, 20 + random.nextInt(600));
             case LONG_PAUSE -> pause(victim, 2500 + random.nextInt(1500));
             case KILL -> fleet.replace(victim);
-            case CUT ->
-                nodes.names().stream()
-                        .filter(name -> random.nextBoolean())
-                        .forEach(name -> nodes.relay(name).cut(own));
+            case CUT -> relays.stream().filter(relay -> random.nextBoolean()).forEach(relay -> relay.cut(own));
             case LOST_REPLIES -> {
+                Relay relay = relays.get(random.nextInt(relays.size()));
                 Fault held = relay.hold(Traffic.REPLIES.of(victim.name()));
                 pass(random.nextInt(100));
                 relay.cut(own);
                 held.lift();
             }
             case LATE_IMPORTS -> {
-                List<Fault> slow = delayImports(nodes, victim, Duration.ofMillis(100));
+                List<Fault> slow = relays.stream()
+                        .map(relay -> delayImports(relay, victim))
+                        .toList();
                 pass(random.nextInt(800));
                 slow.forEach(Fault::lift);
             }
         }
     }
 
-    static List<Fault> delayImports(Nodes nodes, Instance victim, Duration time) {
-        return nodes.everywhere(relay -> relay.rewrite(Traffic.REQUESTS.of(victim.name()), bytes -> {
-            pass(bytes.contains(Steps.IMPORT) ? time.toMillis() : 0);
+    private static Fault delayImports(Relay relay, Instance victim) {
+        return relay.rewrite(Traffic.REQUESTS.of(victim.name()), bytes -> {
+            pass(bytes.contains(Steps.IMPORT) ? 100 : 0);
             return bytes;
-        }));
+        });
     }
 
     private static void pause(Instance victim, long millis) {

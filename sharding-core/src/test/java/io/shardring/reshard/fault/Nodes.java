@@ -8,66 +8,41 @@ import io.shardring.placement.Placement;
 import io.shardring.ring.ConnectionName;
 import io.shardring.ring.OwnKeys;
 import io.shardring.settings.NodeSettings;
-import io.shardring.testing.Fault;
 import io.shardring.testing.RedisServer;
-import io.shardring.testing.RedisServers;
-import io.shardring.testing.Relay;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /**
- * Servers that instances reach only through relays. It alone knows what a node is made of. A layout is written as the
- * nodes' letters, each as often as its weight: {@code abbc}.
+ * The nodes of a test, as seen behind the instances' backs. A layout is written as the nodes' letters, each as often as
+ * its weight: {@code abbc}.
  */
-final class Nodes implements AutoCloseable {
+abstract class Nodes implements AutoCloseable {
     static final int VIRTUAL_NODES = 100;
 
-    private final RedisServers servers;
-    private final Map<String, Relay> relays = new LinkedHashMap<>();
+    /** Preflight would otherwise object to a client that bypasses the ring. */
+    static final String DIRECT_NAME = ConnectionName.AUXILIARY + "test";
 
-    Nodes(int count) {
-        servers = RedisServers.start(count, "--repl-diskless-sync-delay", "0");
-        for (String name : names()) {
-            relays.put(name, Relay.to(server(name)));
-            // Preflight would otherwise object to a client that bypasses the ring.
-            direct(name).clientSetname(ConnectionName.AUXILIARY + "test");
-        }
-    }
+    abstract List<String> names();
 
-    List<String> names() {
-        return servers.names();
-    }
+    /** The server that takes the node's writes now. */
+    abstract RedisServer server(String name);
 
-    RedisServer server(String name) {
-        return servers.get(name);
-    }
+    /** What instances have in their settings. */
+    abstract String url(String name);
+
+    @Override
+    public abstract void close();
 
     RedisCommands<String, String> direct(String name) {
         return server(name).direct();
     }
 
-    Relay relay(String name) {
-        return relays.get(name);
-    }
-
-    /** Starts a fault on every relay. */
-    List<Fault> everywhere(Function<Relay, Fault> fault) {
-        return relays.values().stream().map(fault).toList();
-    }
-
-    List<String> holders(String key) {
-        return servers.holders(key);
-    }
-
     List<NodeSettings> settings(String layout) {
         return layout(layout).members().stream()
-                .map(member -> NodeSettings.of(relay(member.name()).address())
-                        .named(member.name())
-                        .weighted(member.weight()))
+                .map(member ->
+                        NodeSettings.of(url(member.name())).named(member.name()).weighted(member.weight()))
                 .toList();
     }
 
@@ -79,6 +54,16 @@ final class Nodes implements AutoCloseable {
                         .mapToObj(Character::toString)
                         .map(name -> new Layout.Member(name, letters.split(name, -1).length - 1))
                         .toList());
+    }
+
+    /** Gives the node that owns a key. */
+    static UnaryOperator<String> owners(String letters) {
+        Layout layout = layout(letters);
+        Placement placement = layout.placement();
+        return key -> {
+            byte[] bytes = key.getBytes(UTF_8);
+            return layout.names().get(placement.owner(bytes, 0, bytes.length));
+        };
     }
 
     /** The record with the highest epoch. */
@@ -93,19 +78,11 @@ final class Nodes implements AutoCloseable {
 
     /** Names each key that is on a server which does not own it. For a stable ring. */
     List<String> strays() {
-        Layout layout = layout(recorded().layout());
-        Placement placement = layout.placement();
-        Function<byte[], String> owner = key -> layout.names().get(placement.owner(key, 0, key.length));
+        UnaryOperator<String> owner = owners(recorded().layout());
         return names().stream()
                 .flatMap(name -> server(name).keys().stream()
-                        .filter(key -> !owner.apply(key.getBytes(UTF_8)).equals(name))
+                        .filter(key -> !owner.apply(key).equals(name))
                         .map(key -> key + " on " + name))
                 .toList();
-    }
-
-    @Override
-    public void close() {
-        relays.values().forEach(Relay::close);
-        servers.close();
     }
 }

@@ -32,7 +32,7 @@ final class Schedule implements AutoCloseable {
     /** Long enough that no call gives up while a test holds it. */
     static final Duration PATIENCE = Duration.ofSeconds(40);
 
-    final Nodes nodes = new Nodes(3);
+    final RelayedNodes nodes = new RelayedNodes(3);
     private final List<Shardring> instances = new ArrayList<>();
     final Shardring user = start("user", PATIENCE);
     final RedisCommands<String, String> redis = user.connect().sync();

@@ -37,7 +37,7 @@ class TransferScheduleTest {
     @AutoClose
     private final Schedule play = new Schedule();
 
-    private final Nodes nodes = play.nodes;
+    private final RelayedNodes nodes = play.nodes;
     private final String key = play.key;
 
     /** A read by a new instance, which stands at one step of moving the key until it is let go. */

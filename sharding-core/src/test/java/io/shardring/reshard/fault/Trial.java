@@ -16,20 +16,21 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.awaitility.core.ConditionFactory;
 
-/** One run of the fault test: nodes, processes under load, and the operator who reshards through them. */
+/** One run of the fault test: processes under load, and the operator who reshards the nodes through them. */
 final class Trial implements AutoCloseable {
     private static final String FIRST_LAYOUT = "abc";
     private static final int LOOKS_IN_FLIGHT = 500;
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
-    private final Nodes nodes = new Nodes(5);
+    private final Nodes nodes;
     private final Clock clock = Clock.start();
     private final Fleet fleet;
     private final Random random;
     private volatile CompletableFuture<String> request = CompletableFuture.completedFuture("");
 
     /** The directory gets the journals and logs, and comes first on the processes' class path. */
-    Trial(Path directory, long seed) {
+    Trial(Nodes nodes, Path directory, long seed) {
+        this.nodes = nodes;
         fleet = new Fleet(nodes.settings(FIRST_LAYOUT), directory, clock, seed);
         random = new Random(seed);
     }
@@ -53,10 +54,6 @@ final class Trial implements AutoCloseable {
                                 .distinct()
                                 .count()
                         == Fleet.SIZE);
-    }
-
-    Nodes nodes() {
-        return nodes;
     }
 
     Clock clock() {
@@ -136,6 +133,5 @@ final class Trial implements AutoCloseable {
     @Override
     public void close() {
         fleet.close();
-        nodes.close();
     }
 }
