@@ -52,8 +52,7 @@ record StatusProbe(Ring ring, Resharding resharding) {
     private record Answer(@Nullable Long keys, @Nullable ServerInfo info) {}
 
     private CompletableFuture<RingStatus.NodeStatus> probe(Topology topology, Node node) {
-        // A little under the timeout, so that the whole answer is given within it.
-        long wait = ring.settings().timeout().toMillis() * 9 / 10;
+        long wait = ring.settings().statusWait().toMillis();
         AtomicReference<Optional<Sentinels.View>> view = new AtomicReference<>(Optional.empty());
         return ring.loop()
                 .submit(() -> {

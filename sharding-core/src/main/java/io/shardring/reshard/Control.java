@@ -109,7 +109,7 @@ record Control(Ring ring, Topology topology) {
                                     Long.parseLong("0" + fields.get(2)),
                                     fields.get(3));
                         }))
-                .orTimeout(ring.settings().timeout().toMillis(), TimeUnit.MILLISECONDS)
+                .orTimeout(ring.settings().statusWait().toMillis(), TimeUnit.MILLISECONDS)
                 .exceptionally(
                         failure -> status(false, 0, 0, 0, "Progress is unknown, because a node does not answer."));
     }

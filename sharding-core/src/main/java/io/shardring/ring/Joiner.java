@@ -9,6 +9,7 @@ import io.shardring.placement.Layout;
 import io.shardring.resp.ErrorReply;
 import io.shardring.settings.Address;
 import io.shardring.settings.InvalidSettingsException;
+import io.shardring.settings.ReshardOverrides;
 import io.shardring.settings.ShardringSettings;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -155,6 +156,13 @@ public final class Joiner {
                             + " may be a copy, and the recorded addresses are not dialled.",
                     "List every node by its recorded name, with its address here:\n\n"
                             + Yaml.of(record, name -> "<address>"));
+        }
+        if (settings.revision() <= record.revision()
+                && !settings.reshard().overrides().equals(ReshardOverrides.NONE)) {
+            LOG.log(
+                    System.Logger.Level.WARNING,
+                    "Remove reshard.force, reshard.offline and reshard.lost from the settings."
+                            + " Their move has started, and they would apply to the next one too.");
         }
         if (settings.revision() < record.revision()) {
             LOG.log(

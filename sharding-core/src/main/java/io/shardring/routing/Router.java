@@ -8,7 +8,6 @@ import io.shardring.command.Command;
 import io.shardring.command.Kind;
 import io.shardring.command.Options;
 import io.shardring.error.NodeUnavailableException;
-import io.shardring.error.ShardringException;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
 import io.shardring.resp.Reply;
@@ -29,6 +28,8 @@ import java.util.function.Consumer;
 /** Admits calls from any thread, and on the event loop gives each the treatment that its kind needs. */
 public final class Router implements Ring.Listener {
     private static final CompletableFuture<?> SENT = completedFuture(true);
+
+    private static final String CLOSED = "Shardring is closed. The command was not sent.";
 
     private final ShardringSettings settings;
     private final Loop loop;
@@ -117,7 +118,7 @@ public final class Router implements Ring.Listener {
 
     /** Takes a checked command from the caller's thread. Throws if there is no room for it, or no ring. */
     void admit(Session session, Command command, Receiver receiver, boolean wake) {
-        ShardringException problem = ring.problem();
+        RedisException problem = closed ? new RedisException(CLOSED) : ring.problem();
         if (problem != null) {
             throw problem;
         }
@@ -129,7 +130,7 @@ public final class Router implements Ring.Listener {
         String down = node == null || !oneStep || node.hasReaders()
                 ? null
                 : node.line().downReason();
-        if (node != null && down != null && !closed) {
+        if (node != null && down != null) {
             // On the caller's thread, so that calls for a dead node cost the event loop nothing.
             throw new NodeUnavailableException(node.name(), down, false, null);
         }
@@ -148,7 +149,7 @@ public final class Router implements Ring.Listener {
         // Watched before the flag is read, so that either this call sees the close or the close sees this call.
         watchdog.watch(call.deadline());
         if (closed) {
-            call.fail(new RedisException("Shardring is closed. The command was not sent."));
+            call.fail(new RedisException(CLOSED));
             return;
         }
         loop.leave(acceptance(session, call));

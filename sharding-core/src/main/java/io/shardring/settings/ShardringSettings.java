@@ -145,6 +145,11 @@ public final class ShardringSettings {
         return timeout;
     }
 
+    /** How long a status waits for a node: a little under the timeout, so that the whole answer is given within it. */
+    public Duration statusWait() {
+        return timeout.multipliedBy(9).dividedBy(10);
+    }
+
     public Duration connectTimeout() {
         return connectTimeout;
     }
