@@ -55,6 +55,7 @@ class SentinelUrlTest {
                 "redis-sentinel://hunter2@s1,s2#",
                 "redis-sentinel://hunter2@s1/cache",
                 "redis-sentinel://hunter2@#cache",
+                "redis-sentinel://hunter2@s1,redis-sentinel://s2#cache",
                 "redis://hunter2@s1:26379#cache"
             })
     void aMalformedGroupIsRefusedWithTheRightSchemeAndWithoutItsPassword(String url) {

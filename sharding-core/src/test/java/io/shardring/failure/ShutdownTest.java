@@ -1,0 +1,58 @@
+package io.shardring.failure;
+
+import static io.shardring.failure.Rings.connections;
+import static io.shardring.failure.Rings.keyOn;
+import static io.shardring.failure.Rings.patiently;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.codec.StringCodec;
+import io.shardring.Shardring;
+import io.shardring.settings.NodeSettings;
+import io.shardring.settings.ReadFrom;
+import io.shardring.settings.ShardringSettings;
+import io.shardring.testing.RedisServer;
+import io.shardring.testing.SentinelGroup;
+import java.time.Duration;
+import java.util.Set;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class ShutdownTest {
+    @AutoClose
+    private final Rig rig = new Rig();
+
+    @Test
+    void closingARingWithAGroupAndAFrozenNodeEndsEveryCallAndLeavesNoThreadOrSocket() {
+        SentinelGroup group = rig.own(SentinelGroup.start("g", 1, 1));
+        RedisServer frozen = rig.own(RedisServer.start());
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        Shardring ring = rig.serving(ShardringSettings.builder()
+                .nodes(group.url())
+                .node(NodeSettings.of(frozen.address()).named("frozen"))
+                .readFrom(ReadFrom.REPLICA_PREFERRED)
+                .ejectAfter(Duration.ofHours(1))
+                .timeout(Rings.SHORT));
+        ring.connectPubSub(StringCodec.UTF8).sync().subscribe("news");
+        patiently().until(() -> !connections(group.members().get(1)).isEmpty());
+        frozen.freeze();
+        LogLines log = rig.own(new LogLines());
+        RedisFuture<Long> stuck = ring.connect().async().incr(keyOn(ring, "frozen"));
+        RedisFuture<Long> inFlight = ring.connect().async().incr(keyOn(ring, "g"));
+
+        ring.close();
+
+        assertThat(stuck.toCompletableFuture()).isCompletedExceptionally();
+        assertThat(inFlight.toCompletableFuture()).isCompletedWithValue(1L);
+        frozen.thaw();
+        patiently().untilAsserted(() -> {
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .filteredOn(thread -> !before.contains(thread))
+                    .noneMatch(thread -> thread.getName().matches("(shardring|boundedElastic|parallel).*"));
+            assertThat(group.members()).allMatch(member -> connections(member).isEmpty());
+            assertThat(connections(frozen)).isEmpty();
+            assertThat(group.sentinels().get(0).direct().clientList().lines()).hasSize(1);
+        });
+        assertThat(log.all()).allMatch(line -> line.contains("\"frozen\""));
+    }
+}
