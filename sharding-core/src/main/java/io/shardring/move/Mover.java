@@ -7,6 +7,7 @@ import io.shardring.node.Loop;
 import io.shardring.node.Node;
 import io.shardring.placement.HashTag;
 import io.shardring.resp.Bytes;
+import io.shardring.ring.Replicas;
 import io.shardring.ring.Scan;
 import io.shardring.ring.Topology;
 import java.io.ByteArrayOutputStream;
@@ -20,6 +21,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the sources, which moves every key that it finds in the wrong place. Its memory does not grow with them. */
@@ -60,10 +62,21 @@ public final class Mover {
 
     /** Returns true only if it saw all of every source and found nothing to move. It fails if some key could not. */
     public CompletableFuture<Boolean> pass() {
-        return Futures.all(topology.sources().stream()
+        List<Node> sources = topology.sources();
+        List<Long> connections =
+                sources.stream().map(source -> source.line().connections()).toList();
+        return Futures.all(sources.stream()
                         .map(source -> sweep(source, "*", key -> true))
                         .toList())
-                .thenApply(this::outcome);
+                .thenApply(this::outcome)
+                // Until its replicas are as empty, a source's failover would bring moved keys back for good.
+                .thenCompose(empty -> !empty
+                        ? completedFuture(false)
+                        : Futures.all(sources.stream()
+                                        .map(source -> Replicas.await(source, timeout))
+                                        .toList())
+                                .thenApply(ignored -> IntStream.range(0, sources.size())
+                                        .allMatch(i -> sources.get(i).line().isStill(connections.get(i)))));
     }
 
     private boolean outcome(List<Boolean> complete) {

@@ -2,6 +2,7 @@ package io.shardring.node;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisChannelHandler;
@@ -54,6 +55,8 @@ public final class Dialer {
     private final Client client;
     private final Loop loop;
     private final Map<List<Object>, Sentinels> groups = new HashMap<>();
+
+    private volatile boolean stopped;
 
     public Dialer(ShardringSettings settings) {
         this.settings = settings;
@@ -150,6 +153,9 @@ public final class Dialer {
 
     private CompletableFuture<Link> open(
             NodeConfig node, Address.Server server, UnaryOperator<RedisURI.Builder> extras) {
+        if (stopped) {
+            return failedFuture(new RedisException("Shardring is closed"));
+        }
         return credentials(node)
                 .thenCompose(credentials -> client.connectAsync(
                         ByteArrayCodec.INSTANCE,
@@ -228,6 +234,12 @@ public final class Dialer {
         // A server repeats the arguments of a command that it does not know, and those of a login hold the password.
         return requireNonNullElse(root.getMessage(), root.getClass().getSimpleName())
                 .replaceAll("(?s),? with args .*", "");
+    }
+
+    /** Stops following Sentinels, and refuses new connections. */
+    public void stopDialling() {
+        stopped = true;
+        groups.values().forEach(Sentinels::close);
     }
 
     /** Closes every socket and ends the threads. Not for the loop's own thread. */

@@ -137,18 +137,22 @@ public final class Sentinels {
     boolean tick() {
         usedAt = links.isEmpty() && dials.isEmpty() ? usedAt : ticks;
         boolean unused = ++ticks - usedAt > UNUSED_TICKS;
-        for (Sentinel sentinel : sentinels) {
-            for (Line line : List.of(sentinel.questions, sentinel.events)) {
-                if (unused) {
-                    line.close("its group is no longer used");
-                }
-                line.tick();
-            }
+        if (unused) {
+            close();
         }
+        lines().forEach(Line::tick);
         if (ticks % POLL_TICKS == 0) {
             refresh();
         }
         return !unused;
+    }
+
+    private Stream<Line> lines() {
+        return sentinels.stream().flatMap(sentinel -> Stream.of(sentinel.questions, sentinel.events));
+    }
+
+    void close() {
+        lines().forEach(line -> line.close("its group is no longer used"));
     }
 
     /** A dial that is under way. It is cancelled if another server is promoted first. */

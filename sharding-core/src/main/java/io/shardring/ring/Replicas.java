@@ -15,6 +15,8 @@ import java.util.concurrent.CompletableFuture;
 public final class Replicas {
     private static final Lua REPLICATE = new Lua("replicate");
 
+    private static final Lua COUNT = new Lua("replicas", "count-replicas");
+
     private Replicas() {}
 
     /** Redis waits for the writes of the connection that asks, so this first makes a write that leaves nothing. */
@@ -26,6 +28,13 @@ public final class Replicas {
     public static Reply outcome(Reply both) {
         both.elements().get(0).orThrow();
         return both.elements().get(1);
+    }
+
+    /** As below, for all the replicas that the node has now. */
+    public static CompletableFuture<Boolean> await(Node node, Duration timeout) {
+        return node.line()
+                .call(COUNT.call(List.of()))
+                .thenCompose(replicas -> await(node, replicas.integer(), timeout));
     }
 
     /** Completes once so many replicas have all that the node has answered so far. Fails if they take too long. */

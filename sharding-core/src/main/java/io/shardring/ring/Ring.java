@@ -270,6 +270,7 @@ public final class Ring {
 
     public void close(String reason) {
         closed = true;
+        dialer.stopDialling();
         Stream.concat(topology.nodes().stream(), leaving.stream()).forEach(node -> node.close(reason));
     }
 }

@@ -32,7 +32,8 @@ record NodeList(
             while (NodeUrl.isUnfinishedGroup(entry.url())
                     && isBare(entry)
                     && i + 1 < written.size()
-                    && isBare(written.get(i + 1))) {
+                    && isBare(written.get(i + 1))
+                    && !String.valueOf(written.get(i + 1).url()).contains("://")) {
                 entry = NodeSettings.of(entry.url() + "," + written.get(++i).url());
             }
             NodeConfig node = check(property, entry);

@@ -37,9 +37,7 @@ class UnfitNodeTest {
 
     @Test
     void aLoadingNodeFailsItsCallsAndNeverReportsAMiss() {
-        RedisServers servers = rig.servers(
-                2,
-                "--key-load-delay 10000 --rdbcompression no".split(" "));
+        RedisServers servers = rig.servers(2, "--key-load-delay 10000 --rdbcompression no".split(" "));
         RedisServer loading = servers.get("b");
         Shardring ring = rig.serving(servers.settings());
         RedisCommands<String, String> redis = ring.connect().sync();
