@@ -5,6 +5,7 @@ import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -48,7 +49,8 @@ public final class Line implements Caller {
     private volatile long connections;
     private long backOffTicks;
     private long quietTicks;
-    private long writtenAt;
+    private volatile long writtenAt;
+    private volatile long silentTicks;
     private long shortestTrip = Long.MAX_VALUE;
 
     /** Hears of changes. */
@@ -82,6 +84,13 @@ public final class Line implements Caller {
     /** For how long the line has been down. For any thread. */
     public Duration downFor() {
         return downReason == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - downSince);
+    }
+
+    /** Orders lines by how long they have owed a reply. For any thread. */
+    public static Comparator<Line> byLag() {
+        long now = System.nanoTime();
+        return Comparator.<Line>comparingLong(line -> line.silentTicks)
+                .thenComparingLong(line -> line.writtenAt == 0 ? 0 : now - line.writtenAt);
     }
 
     /** Whether a reply is due that will wake the loop, with nothing to be written before it. For any thread. */
@@ -250,11 +259,12 @@ public final class Line implements Caller {
         while (!unsent.isEmpty() && unsent.element().isAbandoned()) {
             unsent.remove().begin();
         }
+        silentTicks = link == null ? quietTicks : link.tick();
         if (link == null) {
             if (quietTicks >= backOffTicks) {
                 connect();
             }
-        } else if (link.tick() > Loop.ticks(timeout)) {
+        } else if (silentTicks > Loop.ticks(timeout)) {
             goDown("it sent nothing for " + timeout.toMillis() + " ms");
         } else if (quietTicks > HEARTBEAT_TICKS && link.isIdle()) {
             call(PING);

@@ -21,8 +21,8 @@ import java.util.concurrent.CompletionException;
  * it in force once all hold it. A proposal expires, so one that was abandoned blocks nobody. It blocks.
  */
 final class FirstStart {
-    /** Longer than a proposal lasts. */
-    static final Duration PATIENCE = Duration.ofSeconds(7);
+    /** With the pause between them, these take longer than a proposal lasts. */
+    static final int MAX_TRIES = 70;
 
     private static final System.Logger LOG = System.getLogger(FirstStart.class.getName());
     private static final int SAMPLE = 2000;

@@ -73,8 +73,7 @@ public final class Joiner {
     }
 
     private RingRecord find() {
-        long giveUp = System.nanoTime() + FirstStart.PATIENCE.toNanos();
-        while (true) {
+        for (int tries = 0; ; tries++) {
             List<CompletableFuture<Contact>> asked =
                     ring.loop().awaitEach(ring.topology().nodes(), this::contact);
             List<Contact> contacts = asked.stream()
@@ -100,13 +99,13 @@ public final class Joiner {
                 return checked(recorded.get(), contacts);
             }
             asked.forEach(Futures::join);
+            if (tries == FirstStart.MAX_TRIES) {
+                throw new NodeUnavailableException(
+                        ring.topology().anchor().name(), "another application is using it for a ring", false, null);
+            }
             Optional<RingRecord> unrecorded = new FirstStart(ring).run();
             if (unrecorded.isPresent()) {
                 return unrecorded.get();
-            }
-            if (System.nanoTime() > giveUp) {
-                throw new NodeUnavailableException(
-                        ring.topology().anchor().name(), "another application is using it for a ring", false, null);
             }
         }
     }

@@ -32,12 +32,8 @@ final class Allowance {
         return (int) Math.min(bytes, (long) request.frame().length() + OVERHEAD);
     }
 
-    int used() {
-        return bytes - free.availablePermits();
-    }
-
     boolean isHalfFull() {
-        return used() > bytes / 2;
+        return free.availablePermits() < bytes / 2;
     }
 
     boolean tryTake(Request request) {

@@ -8,6 +8,7 @@ import io.shardring.command.Command;
 import io.shardring.command.Kind;
 import io.shardring.command.Options;
 import io.shardring.error.NodeUnavailableException;
+import io.shardring.node.Line;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
 import io.shardring.resp.Reply;
@@ -165,8 +166,8 @@ public final class Router implements Ring.Listener {
                 : Dispatch.routedBy(command).stream()
                         .map(ring.topology()::owner)
                         .distinct()
+                        .max(Comparator.comparing(Node::line, Line.byLag()))
                         .map(this::allowance)
-                        .max(Comparator.comparingInt(Allowance::used))
                         .orElse(severalNodes);
     }
 

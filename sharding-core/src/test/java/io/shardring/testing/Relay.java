@@ -65,6 +65,8 @@ public final class Relay implements AutoCloseable {
     public void cut(Traffic traffic) {
         connections.stream()
                 .filter(connection -> traffic.name().matcher(connection.name()).matches())
+                // A snapshot, so that the client's new connection is not cut as well.
+                .toList()
                 .forEach(RelayedConnection::cut);
     }
 
