@@ -10,9 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.KillArgs;
-import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
-import io.lettuce.core.codec.StringCodec;
 import io.shardring.RingStatus;
 import io.shardring.Shardring;
 import io.shardring.error.PartialFailureException;
@@ -22,11 +20,9 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Nodes that answer, and cannot do the work. */
-@Tag("servers")
 class UnfitNodeTest {
     @AutoClose
     private final Rig rig = new Rig();
@@ -51,9 +47,6 @@ class UnfitNodeTest {
 
         assertDidNotRun("b", () -> redis.get(key)).hasMessageContaining("LOADING");
         assertThat(redis.incr(keyOn(ring, "a"))).isEqualTo(1);
-        try (StatefulRedisConnection<String, String> operator = loading.connect(StringCodec.UTF8)) {
-            operator.sync().configSet("key-load-delay", "0");
-        }
         loaded.join();
         awaitServing(ring);
         assertThat(redis.get(key)).isEqualTo(value);

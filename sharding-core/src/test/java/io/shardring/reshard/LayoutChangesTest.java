@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -159,7 +158,6 @@ class LayoutChangesTest {
     }
 
     @Test
-    @Tag("servers")
     void aServerThatIsOutOfMemoryCanBeJoinedAndRelieved() {
         site.direct("a").mset(filledKeys().stream().collect(Collectors.toMap(key -> key, key -> key)));
         site.direct("a").configSet("maxmemory", "1");

@@ -26,7 +26,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import java.util.logging.StreamHandler;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -164,7 +163,6 @@ class SteeringTest {
     }
 
     @Test
-    @Tag("servers")
     void aMoveToAFullDestinationCanBeReversed() {
         Shardring ring = stuckOnAFullNode();
 
