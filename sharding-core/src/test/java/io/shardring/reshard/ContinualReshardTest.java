@@ -48,9 +48,9 @@ class ContinualReshardTest {
         return site.start(site.settings("ab").reshard(ReshardSettings.DEFAULTS.withKeysPerSecond(keysPerSecond)));
     }
 
-    /** A change of epoch aborts a watch, and the count of keys is approximate. */
+    /** The count of keys is approximate. Watches are left out too, because a change of epoch aborts them. */
     private static boolean isExactDuringAMove(Action action) {
-        return !Set.of("WATCH", "DBSIZE").contains(action.name());
+        return !action.name().equals("DBSIZE");
     }
 
     @ParameterizedTest
@@ -61,7 +61,8 @@ class ContinualReshardTest {
         RedisServer server = site.spare("--hz", "500");
         try (StatefulRedisConnection<byte[], byte[]> plain = server.connect(ByteArrayCodec.INSTANCE);
                 StatefulRedisConnection<byte[], byte[]> ring = instance.connect(ByteArrayCodec.INSTANCE)) {
-            Workload workload = new Workload(Long.getLong("seed", 1) * 10 + driver.ordinal(), server.majorVersion());
+            Workload workload = new Workload(Long.getLong("seed", 1) * 10 + driver.ordinal(), server.majorVersion())
+                    .withoutWatches();
             Differential differential = new Differential(driver.on(ring), LettuceDriver.SYNC.on(plain));
 
             Churn.during(site, instance, LAYOUTS, () -> {

@@ -38,6 +38,7 @@ public final class Workload {
     private final List<List<String>> templates;
     private final long start = System.currentTimeMillis();
     private final String refusedInMulti;
+    private boolean watches = true;
     private long streamId;
 
     /** Uses only the commands that a server of this major version has. */
@@ -67,6 +68,12 @@ public final class Workload {
         }
     }
 
+    /** Taking watches out afterwards would not do: their keys count towards a transaction's refusal. */
+    public Workload withoutWatches() {
+        watches = false;
+        return this;
+    }
+
     /** At least this many more actions. They leave no key watched and no transaction open. */
     public List<Action> next(int count) {
         List<Action> actions = new ArrayList<>();
@@ -83,7 +90,7 @@ public final class Workload {
     private void addTransaction(List<Action> actions) {
         String tag = pick(TAGS);
         Draft draft = new Draft(tag);
-        if (random.nextBoolean()) {
+        if (random.nextBoolean() && watches) {
             actions.add(Action.of("WATCH", draft.key('k'), draft.key('s')));
             actions.add(random.nextBoolean() ? Action.of("APPEND", tag + "s0", "1") : new Draft(tag).command());
         }
