@@ -54,6 +54,9 @@ public final class Benchmark {
         if (options.reshard()) {
             System.out.println(new ReshardBenchmark(options).measure());
         }
+        if (options.failure() && options.contenders().contains(Contender.SHARDRING)) {
+            System.out.println(FailureWorker.measure(options));
+        }
     }
 
     private Map<Contender, String> startServers() {

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
  *
  * @param lookup whether to time the key lookup
  * @param reshard whether to time a reshard
+ * @param failure whether to time a dead node and promotions
  * @param keys how many a reshard starts with
  * @param turn how long one contender runs in one round
  */
@@ -19,6 +20,7 @@ record Options(
         List<Workload> workloads,
         boolean lookup,
         boolean reshard,
+        boolean failure,
         int keys,
         List<Contender> contenders,
         Duration warmup,
@@ -27,23 +29,26 @@ record Options(
         List<String> jvmOptions) {
     private static final String LOOKUP = "lookup";
     private static final String RESHARD = "reshard";
+    private static final String FAILURE = "failure";
+    private static final List<String> ONLY_BY_NAME = List.of(RESHARD, FAILURE);
+    private static final List<String> OWN_REPORT = List.of(LOOKUP, RESHARD, FAILURE);
     // A fixed heap keeps resizing out of the figures. It comes first, so the user's options win.
     private static final String HEAP = "-Xms1g -Xmx1g";
 
     static Options from(Properties properties) {
-        List<String> workloadNames = Stream.concat(
-                        Workload.ALL.stream().map(Workload::name), Stream.of(LOOKUP, RESHARD))
+        List<String> workloadNames = Stream.concat(Workload.ALL.stream().map(Workload::name), OWN_REPORT.stream())
                 .toList();
         List<String> workloads = chosen(properties, "workloads", workloadNames);
         List<String> contenderNames =
                 Arrays.stream(Contender.values()).map(Contender::id).toList();
         Options options = new Options(
                 workloads.stream()
-                        .filter(name -> !name.equals(LOOKUP) && !name.equals(RESHARD))
+                        .filter(name -> !OWN_REPORT.contains(name))
                         .map(Workload::named)
                         .toList(),
                 workloads.contains(LOOKUP),
                 workloads.contains(RESHARD),
+                workloads.contains(FAILURE),
                 Integer.parseInt(value(properties, "keys", "[1-9][0-9]{3,7}", "a whole number from 1000 to 99999999")),
                 chosen(properties, "contenders", contenderNames).stream()
                         .map(Contender::named)
@@ -53,6 +58,7 @@ record Options(
                 Integer.parseInt(value(properties, "rounds", "[1-9][0-9]{0,3}", "a whole number from 1 to 9999")),
                 List.of((HEAP + " " + properties.getProperty("jvmOptions", "")).split("\\s+")));
         if (!options.lookup
+                && !(options.failure && options.contenders.contains(Contender.SHARDRING))
                 && !(options.reshard && !ReshardRun.among(options.contenders).isEmpty())
                 && options.workloads.stream()
                         .allMatch(w -> options.contendersOf(w).isEmpty())) {
@@ -65,12 +71,12 @@ record Options(
         return contenders.stream().filter(workload.contenders()::contains).toList();
     }
 
-    /** Each item is {@code all}, a name, or the part of several names before a hyphen. A reshard takes too long for {@code all}. */
+    /** Each item is {@code all}, a name, or the part of several names before a hyphen. The longest runs are not in {@code all}. */
     private static List<String> chosen(Properties properties, String option, List<String> names) {
         List<String> chosen = new ArrayList<>();
         for (String item : properties.getProperty(option, "").trim().split("\\s*,\\s*", -1)) {
             List<String> matches = names.stream()
-                    .filter(name -> (item.equals("all") && !name.equals(RESHARD))
+                    .filter(name -> (item.equals("all") && !ONLY_BY_NAME.contains(name))
                             || name.equals(item)
                             || name.startsWith(item + "-"))
                     .toList();

@@ -6,7 +6,6 @@ import io.shardring.Shardring;
 import io.shardring.reshard.ReshardRequest;
 import io.shardring.reshard.ReshardStatus;
 import io.shardring.settings.NodeSettings;
-import io.shardring.spring.ShardringConnectionFactory;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -29,7 +28,7 @@ public final class ReshardWorker {
     private ReshardWorker(TemplateStore store, List<String> addresses) {
         this.store = store;
         this.addresses = addresses;
-        ring = ((ShardringConnectionFactory) store.redis().getRequiredConnectionFactory()).getShardring();
+        ring = store.ring();
     }
 
     /** Takes the run, the number of keys, the callers' warm-up, and the four servers' addresses. */

@@ -2,6 +2,8 @@ package io.shardring.benchmark;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.shardring.Shardring;
+import io.shardring.spring.ShardringConnectionFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -14,6 +16,11 @@ import org.springframework.data.redis.core.StringRedisTemplate;
 /** Calls through Spring's templates, whatever is behind them. */
 record TemplateStore(StringRedisTemplate redis, ReactiveStringRedisTemplate reactive, Runnable shutdown)
         implements Store {
+
+    /** Only for Shardring's own store. */
+    Shardring ring() {
+        return ((ShardringConnectionFactory) redis.getRequiredConnectionFactory()).getShardring();
+    }
 
     @Override
     public @Nullable String get(String key) {
