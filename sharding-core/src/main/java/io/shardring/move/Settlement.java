@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.shardring.error.NodeUnavailableException;
 import io.shardring.node.Futures;
 import io.shardring.node.Loop;
+import io.shardring.node.Node;
 import io.shardring.placement.HashTag;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
@@ -38,6 +39,7 @@ public final class Settlement {
     private final Duration timeout;
     private final Map<Bytes, CompletableFuture<?>> keys = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Bytes, CompletableFuture<?>> tags = new HashMap<>();
+    private final Map<Node, ReplicaRounds> replicas = new HashMap<>();
     private long bytes;
 
     public Settlement(Topology topology, Loop loop, Duration timeout) {
@@ -72,11 +74,21 @@ public final class Settlement {
                     CompletableFuture<?> settled = explained(
                             batch.get(0),
                             empty(transfer, batch, System.nanoTime())
-                                    .thenCompose(ignored -> transfer.releaseClaims(batch)));
+                                    .thenCompose(ignored -> CompletableFuture.allOf(
+                                            staysEmpty(transfer.source()), transfer.releaseClaims(batch))));
                     batch.forEach(key -> remember(key, settled));
                     waits.add(settled);
                 }));
         return CompletableFuture.allOf(waits.toArray(CompletableFuture[]::new));
+    }
+
+    /**
+     * Whoever dropped a key may still be waiting for the source's replicas. If one of them were promoted with the old
+     * copy, a reversal would keep that copy in place of what callers have written since.
+     */
+    private CompletableFuture<?> staysEmpty(Node source) {
+        return replicas.computeIfAbsent(source, node -> new ReplicaRounds(node, timeout))
+                .await();
     }
 
     /** A lost node counts as an empty source, from which nothing can have been claimed. */

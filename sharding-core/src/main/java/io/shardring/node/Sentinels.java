@@ -45,11 +45,27 @@ public final class Sentinels {
     private long ticks;
     private long usedAt;
 
-    /** A replica, and whether Sentinel sees it alive and following the primary. */
-    public record Replica(Address.Server address, boolean healthy) {}
+    /**
+     * A replica, as Sentinel sees it.
+     *
+     * @param alive it answers, so Sentinel could promote it
+     * @param linked it follows the primary
+     */
+    public record Replica(Address.Server address, boolean alive, boolean linked) {
+        public boolean healthy() {
+            return alive && linked;
+        }
+    }
 
     /** What one Sentinel says. */
-    public record View(long epoch, Address.Server primary, List<Replica> replicas) {}
+    public record View(long epoch, Address.Server primary, List<Replica> replicas) {
+        /** How many replicas could take the primary's place now. */
+        public long candidates() {
+            return replicas.stream()
+                    .filter(replica -> replica.alive && !replica.address.equals(primary))
+                    .count();
+        }
+    }
 
     Sentinels(NodeConfig node, Address.Group group, Dialer dialer) {
         this.group = group;
@@ -212,10 +228,10 @@ public final class Sentinels {
                     : replies.get(2).elements().stream()
                             .map(replica -> new Replica(
                                     server(replica.field("ip"), replica.field("port")),
+                                    // After a promotion, the old primary is listed before it has answered once.
                                     replica.field("flags").text().equals("slave")
-                                            && replica.field("master-link-status")
-                                                    .text()
-                                                    .equals("ok")))
+                                            && !replica.field("runid").text().isEmpty(),
+                                    replica.field("master-link-status").text().equals("ok")))
                             .toList();
             return new View(epoch, server(primary.get(0), primary.get(1)), replicas);
         }

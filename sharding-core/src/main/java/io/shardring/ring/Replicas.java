@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.lettuce.core.RedisException;
 import io.shardring.error.NodeUnavailableException;
 import io.shardring.node.Node;
+import io.shardring.node.Sentinels;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import java.time.Duration;
@@ -37,8 +38,13 @@ public final class Replicas {
                 .thenCompose(replicas -> await(node, replicas.integer(), timeout));
     }
 
-    /** Completes once so many replicas have all that the node has answered so far. Fails if they take too long. */
-    public static CompletableFuture<Boolean> await(Node node, long replicas, Duration timeout) {
+    /**
+     * Completes once the replicas have all that the node has answered so far. Fails if they take too long. Besides the
+     * connected ones, it waits for any that Sentinel could promote although it has lost its link to the primary.
+     */
+    public static CompletableFuture<Boolean> await(Node node, long connected, Duration timeout) {
+        long replicas =
+                Math.max(connected, node.group().map(Sentinels.View::candidates).orElse(0L));
         if (replicas == 0) {
             return completedFuture(true);
         }
@@ -48,15 +54,20 @@ public final class Replicas {
                 .thenCompose(link -> link.within(timeout, link.call(wait)).thenApply(both -> {
                     node.leases().giveBack(link);
                     long confirmed = outcome(both).integer();
-                    if (!node.line().isStill(connection)) {
-                        // After a failover, the server that answered may never have had the write.
-                        throw new NodeUnavailableException(node.name(), "its connection broke", false, null);
-                    }
+                    requireSameServer(node, connection);
                     if (confirmed < replicas) {
                         throw new RedisException("only " + confirmed + " of the " + replicas + " replicas of node \""
                                 + node.name() + "\" keep up");
                     }
                     return true;
                 }));
+    }
+
+    /** After a failover, the server that answered may never have had the write. */
+    public static boolean requireSameServer(Node node, long connection) {
+        if (!node.line().isStill(connection)) {
+            throw new NodeUnavailableException(node.name(), "its connection broke", false, null);
+        }
+        return true;
     }
 }
