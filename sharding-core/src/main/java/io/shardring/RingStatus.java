@@ -1,7 +1,9 @@
 package io.shardring;
 
+import io.shardring.placement.Scheme;
 import io.shardring.reshard.ReshardStatus;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +27,27 @@ public record RingStatus(
         List<NodeStatus> nodes,
         List<String> ejected) {
 
-    /** How keys are given to nodes. */
-    public record PlacementStatus(String type, String hash, int virtualNodes) {}
+    /** How keys are given to nodes. What its type has no setting for is null. */
+    public record PlacementStatus(
+            String type,
+            @Nullable String hash,
+            @Nullable Integer virtualNodes,
+            @Nullable String distribution,
+            @Nullable String labels,
+            @Nullable String hashTag,
+            @Nullable String name) {
+        static PlacementStatus of(Scheme scheme) {
+            Map<String, String> settings = scheme.settings();
+            return new PlacementStatus(
+                    scheme.type().text(),
+                    settings.get("hash"),
+                    scheme.virtualNodes() == 0 ? null : scheme.virtualNodes(),
+                    settings.get("distribution"),
+                    settings.get("labels"),
+                    settings.get("hash-tag"),
+                    settings.get("name"));
+        }
+    }
 
     /**
      * One node, as it answered just now.

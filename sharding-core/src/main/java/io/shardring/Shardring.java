@@ -12,11 +12,11 @@ import io.shardring.lettuce.ConnectionTrait;
 import io.shardring.lettuce.RoutedClient;
 import io.shardring.node.Dialer;
 import io.shardring.node.Node;
-import io.shardring.placement.HashTag;
 import io.shardring.reshard.Coordinator;
 import io.shardring.reshard.Resharding;
 import io.shardring.resp.Bytes;
 import io.shardring.ring.Ring;
+import io.shardring.ring.Topology;
 import io.shardring.routing.Router;
 import io.shardring.settings.ShardringSettings;
 import java.util.concurrent.CompletableFuture;
@@ -105,13 +105,20 @@ public final class Shardring implements AutoCloseable {
         return locate(key.getBytes(UTF_8));
     }
 
-    /** Where the key belongs. It asks no node. */
+    /**
+     * Where the key belongs. It asks no node.
+     *
+     * @throws CommandRefusedException if the placement has no node for it
+     */
     public KeyLocation locate(byte[] key) {
-        Node node = ring.topology().owner(Bytes.of(key));
+        Bytes bytes = Bytes.of(key);
+        Topology topology = ring.topology();
+        topology.requirePlace(bytes);
+        Node node = topology.owner(bytes);
         return new KeyLocation(
                 node.name(),
                 node.config().address().url(),
-                HashTag.of(Bytes.of(key)).text());
+                topology.placement().tag(bytes).text());
     }
 
     /** Asks every node how it is, and waits at most the timeout. A node that does not answer is reported as down. */

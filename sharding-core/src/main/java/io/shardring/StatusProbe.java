@@ -38,7 +38,7 @@ record StatusProbe(Ring ring, Resharding resharding) {
                 .join();
         ShardringException problem = ring.problem();
         return new RingStatus(
-                new RingStatus.PlacementStatus("ring", "xxh3", record.to().virtualNodes()),
+                RingStatus.PlacementStatus.of(record.to().scheme()),
                 record.revision(),
                 record.epoch(),
                 ring.isJoined() ? record.phase().name() : "STARTING",

@@ -1,5 +1,7 @@
 package io.shardring.benchmark;
 
+import io.shardring.resp.Bytes;
+
 import static io.shardring.benchmark.Load.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -68,7 +70,7 @@ final class CrossNodeLoads {
 
     private static int owner(Placement ring, String key) {
         byte[] bytes = key.getBytes(UTF_8);
-        return ring.owner(bytes, 0, bytes.length);
+        return ring.owner(Bytes.of(bytes));
     }
 
     private static int clusterNode(String key) {

@@ -1,5 +1,9 @@
 package io.shardring.benchmark;
 
+import io.shardring.resp.Bytes;
+
+import io.shardring.placement.Scheme;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -43,13 +47,13 @@ public class KeyLookup {
     @Benchmark
     public int owner() {
         byte[] key = keys[next++ & (KEYS - 1)];
-        return ring.owner(key, 0, key.length);
+        return ring.owner(Bytes.of(key));
     }
 
     static Placement defaultRing(List<String> names) {
         List<Layout.Member> members =
                 names.stream().map(name -> new Layout.Member(name, 1)).toList();
-        return new Layout(VIRTUAL_NODES, members).placement();
+        return new Layout(Scheme.ring(VIRTUAL_NODES), members).placement();
     }
 
     /** Runs JMH, and returns a line for the report. */

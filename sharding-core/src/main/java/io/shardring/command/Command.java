@@ -4,6 +4,7 @@ import io.shardring.resp.Bytes;
 import io.shardring.resp.Request;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request, with its row of the table and its keys.
@@ -29,6 +30,17 @@ public record Command(CommandSpec spec, Request request, int[] positions, List<B
     /** This command as far as it concerns these keys, for a step that needs no others. */
     public Command on(List<Bytes> someKeys) {
         return new Command(spec, request, positions, someKeys, members);
+    }
+
+    /** The channel that it publishes to, or null. */
+    public @Nullable Bytes channel() {
+        return kind() == Kind.PUBLISH && request.size() > 1 ? request.argument(1) : null;
+    }
+
+    /** Its keys, or the channel that is routed like one. */
+    public List<Bytes> routedBy() {
+        Bytes channel = channel();
+        return channel == null ? keys : List.of(channel);
     }
 
     public String name() {

@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.shardring.node.Futures;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
-import io.shardring.placement.HashTag;
 import io.shardring.resp.Bytes;
 import io.shardring.ring.Replicas;
 import io.shardring.ring.Scan;
@@ -86,23 +85,29 @@ public final class Mover {
         return !found && !complete.contains(false);
     }
 
-    /** Moves all keys with one tag, until a whole pass finds none. */
-    static CompletableFuture<Boolean> emptyTag(Topology topology, Loop loop, Duration timeout, Node source, Bytes tag) {
+    /** Moves all keys that share their tags with this one, until a whole pass finds none. */
+    static CompletableFuture<Boolean> emptyTag(Topology topology, Loop loop, Duration timeout, Bytes key) {
         Mover mover = new Mover(topology, loop, timeout, 0);
+        List<Bytes> tags = topology.tags(key);
+        return mover.sweep(
+                        topology.source(key),
+                        containing(tags.get(0), key),
+                        other -> topology.tags(other).equals(tags))
+                .thenCompose(complete -> mover.outcome(List.of(complete))
+                        ? completedFuture(true)
+                        : emptyTag(topology, loop, timeout, key));
+    }
+
+    /** A pattern for the keys that can have this tag. One that a custom placement made need not be part of them. */
+    private static Bytes containing(Bytes tag, Bytes key) {
         ByteArrayOutputStream pattern = new ByteArrayOutputStream();
         pattern.write('*');
-        for (int i = tag.from(); i < tag.to(); i++) {
+        for (int i = tag.from(); i < tag.to() && tag.data() == key.data(); i++) {
             pattern.write('\\');
             pattern.write(tag.data()[i]);
         }
         pattern.write('*');
-        return mover.sweep(
-                        source,
-                        Bytes.of(pattern.toByteArray()),
-                        key -> HashTag.of(key).equals(tag))
-                .thenCompose(complete -> mover.outcome(List.of(complete))
-                        ? completedFuture(true)
-                        : emptyTag(topology, loop, timeout, source, tag));
+        return Bytes.of(pattern.toByteArray());
     }
 
     private CompletableFuture<Boolean> sweep(Node source, Object pattern, Predicate<Bytes> wanted) {

@@ -6,7 +6,6 @@ import io.shardring.error.NodeUnavailableException;
 import io.shardring.node.Futures;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
-import io.shardring.placement.HashTag;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
@@ -38,7 +37,7 @@ public final class Settlement {
     private final Loop loop;
     private final Duration timeout;
     private final Map<Bytes, CompletableFuture<?>> keys = new LinkedHashMap<>(16, 0.75f, true);
-    private final Map<Bytes, CompletableFuture<?>> tags = new HashMap<>();
+    private final Map<List<Bytes>, CompletableFuture<?>> tags = new HashMap<>();
     private final Map<Node, ReplicaRounds> replicas = new HashMap<>();
     private long bytes;
 
@@ -120,13 +119,13 @@ public final class Settlement {
         if (!needsSource(key)) {
             return completedFuture(true);
         }
-        Bytes tag = HashTag.of(key).detached();
+        List<Bytes> tag = topology.tags(key).stream().map(Bytes::detached).toList();
         CompletableFuture<?> known = tags.get(tag);
         if (known == null || known.isCompletedExceptionally()) {
             // Every claim goes, because those of keys that have left the source cannot be found by name.
             known = explained(
                     key,
-                    Mover.emptyTag(topology, loop, timeout, topology.source(key), tag)
+                    Mover.emptyTag(topology, loop, timeout, key)
                             .thenCompose(
                                     ignored -> topology.send(topology.owner(key), Request.of("UNLINK", OwnKeys.CLAIMS)))
                             .thenApply(Reply::orThrow));

@@ -1,28 +1,27 @@
 package io.shardring.placement;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Everything that decides where keys belong. Addresses are not part of it.
  *
- * @param members kept in name order, so that the order of the user's list does not matter
+ * @param members in name order, so that the order of the user's list matters only where it gives them an index
  */
-public record Layout(int virtualNodes, List<Member> members) {
-
+public record Layout(Scheme scheme, List<Member> members) {
     public Layout {
-        members = members.stream().sorted(Comparator.comparing(Member::name)).toList();
+        members = members.stream()
+                .sorted(Comparator.comparing(Member::index).thenComparing(Member::name))
+                .toList();
     }
 
     /** Builds the placement, which takes time in proportion to its points. */
     public Placement placement() {
-        return new HashRing(this);
+        return new Placement(this);
     }
 
     public List<String> names() {
@@ -31,27 +30,42 @@ public record Layout(int virtualNodes, List<Member> members) {
 
     public Layout with(List<Member> more) {
         return new Layout(
-                virtualNodes,
+                scheme,
                 Stream.concat(members.stream(), more.stream()).distinct().toList());
     }
 
     public Layout without(Set<String> names) {
         return new Layout(
-                virtualNodes,
+                scheme,
                 members.stream().filter(member -> !names.contains(member.name)).toList());
+    }
+
+    public Optional<Member> member(String name) {
+        return members.stream().filter(member -> member.name.equals(name)).findFirst();
     }
 
     /** A node's weight, or 0 if it is no member. */
     public int weight(String name) {
-        return members.stream()
-                .filter(member -> member.name.equals(name))
-                .mapToInt(Member::weight)
-                .sum();
+        return member(name).map(Member::weight).orElse(0);
     }
 
-    /** How many points a node has on the ring. */
-    public long points(String name) {
-        return (long) weight(name) * virtualNodes;
+    /** Whether a node can leave or join with no key passing between the others. */
+    public boolean isRing() {
+        return scheme.type() == PlacementType.RING;
+    }
+
+    /** Whether a move to the other layout can take keys from one node to another. */
+    public boolean mayPass(Layout other, String source, String destination) {
+        if (member(source).isEmpty() || other.member(destination).isEmpty() || source.equals(destination)) {
+            return false;
+        }
+        // On a ring, keys go only from a node that shrinks or to one that grows.
+        boolean oneRing = isRing() && other.isRing() && scheme.hash().equals(other.scheme.hash());
+        return !oneRing || other.points(source) < points(source) || other.points(destination) > points(destination);
+    }
+
+    private long points(String name) {
+        return (long) weight(name) * scheme.virtualNodes();
     }
 
     /** What the other layout changes, as the end of a sentence such as "The settings ...". */
@@ -61,33 +75,59 @@ public record Layout(int virtualNodes, List<Member> members) {
                 .flatMap(layout -> layout.names().stream())
                 .distinct()
                 .sorted()
-                .forEach(name -> {
-                    if (weight(name) == 0 || other.weight(name) == 0) {
-                        changes.add((weight(name) == 0 ? "add \"" : "remove \"") + name + "\"");
-                    } else if (weight(name) != other.weight(name)) {
-                        changes.add("change the weight of \"" + name + "\" from " + weight(name) + " to "
-                                + other.weight(name));
-                    }
-                });
-        if (virtualNodes != other.virtualNodes) {
-            changes.add("change virtual-nodes from " + virtualNodes + " to " + other.virtualNodes);
+                .forEach(name -> difference(name, other).ifPresent(changes::add));
+        if (isRing() && other.isRing() && scheme.hash().equals(other.scheme.hash()) && !scheme.equals(other.scheme)) {
+            changes.add("change virtual-nodes from " + scheme.virtualNodes() + " to " + other.scheme.virtualNodes());
+        } else if (!scheme.equals(other.scheme)) {
+            changes.add("change the placement from " + scheme + " to " + other.scheme);
         }
         return String.join(", ", changes);
+    }
+
+    private Optional<String> difference(String name, Layout other) {
+        Member before = member(name).orElse(null);
+        Member after = other.member(name).orElse(null);
+        String quoted = "\"" + name + "\"";
+        if (before == null || after == null) {
+            return Optional.of((before == null ? "add " : "remove ") + quoted);
+        } else if (before.weight != after.weight) {
+            return Optional.of("change the weight of " + quoted + " from " + before.weight + " to " + after.weight);
+        } else if (before.equals(after) || !scheme.equals(other.scheme)) {
+            return Optional.empty();
+        }
+        String what = before.index != after.index
+                ? "place in the list"
+                : !before.label.equals(after.label) ? "label" : scheme.type().text();
+        return Optional.of("change the " + what + " of " + quoted);
     }
 
     /** The part of so many made-up keys that the other layout gives to another node. */
     public double shareMovedBy(Layout other, int keys) {
         Placement before = placement();
         Placement after = other.placement();
-        return IntStream.range(0, keys)
-                        .mapToObj(i -> Integer.toString(i).getBytes(UTF_8))
-                        .filter(key -> !members.get(before.owner(key, 0, key.length))
-                                .name
-                                .equals(other.members.get(after.owner(key, 0, key.length)).name))
+        return (other.scheme.type() == PlacementType.RANGE ? after : before)
+                        .madeUpKeys(keys)
+                        .filter(key ->
+                                !members.get(before.owner(key)).name.equals(other.members.get(after.owner(key)).name))
                         .count()
                 / (double) keys;
     }
 
-    /** A node as placement sees it. */
-    public record Member(String name, int weight) {}
+    /**
+     * A node as placement sees it. What its type of placement does not use is zero or empty.
+     *
+     * @param index its place in the list
+     * @param label what twemproxy or Jedis hashes for it, before a point's number
+     * @param spans its range of ids, or its slots
+     */
+    public record Member(String name, int weight, int index, String label, Spans spans) {
+        /** A member of a ring. */
+        public Member(String name, int weight) {
+            this(name, weight, 0, "", Spans.NONE);
+        }
+
+        Member holding(Spans held) {
+            return new Member(name, weight, index, label, held);
+        }
+    }
 }

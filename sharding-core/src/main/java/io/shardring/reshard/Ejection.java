@@ -47,7 +47,7 @@ final class Ejection {
     void step() {
         Topology topology = ring.topology();
         RingRecord record = topology.record();
-        if (record.epoch() == 0 || record.has(RingRecord.Flag.OFFLINE_ONLY)) {
+        if (record.epoch() == 0 || !record.to().isRing() || record.has(RingRecord.Flag.OFFLINE_ONLY)) {
             return;
         }
         List<Node> down = topology.nodes().stream().filter(node -> !node.isUp()).toList();

@@ -35,7 +35,7 @@ final class Payloads {
                 return;
             }
             String problem = server + " cannot restore keys from " + sources + " (" + restored.text() + ")";
-            if (sources.stream().noneMatch(source -> keysCanGo(from, to, source, server.name()))) {
+            if (sources.stream().noneMatch(source -> from.mayPass(to, source, server.name()))) {
                 findings.warn(problem + ", so this move cannot be reversed.");
             } else if (restored.text().contains("payload")) {
                 findings.block(
@@ -44,13 +44,5 @@ final class Payloads {
                 findings.block(problem + ". " + Connections.GRANTS);
             }
         }));
-    }
-
-    /** On a ring, keys go only from a node that shrinks or to one that grows. */
-    private static boolean keysCanGo(Layout from, Layout to, String source, String destination) {
-        return from.points(source) > 0
-                && to.points(destination) > 0
-                && !source.equals(destination)
-                && (to.points(source) < from.points(source) || to.points(destination) > from.points(destination));
     }
 }

@@ -14,9 +14,7 @@ import java.util.function.Function;
 record Provision(Loop loop, Topology topology) {
 
     void run() {
-        List<Node> added = topology.destinations().stream()
-                .filter(node -> !topology.sources().contains(node))
-                .toList();
+        List<Node> added = topology.added();
         if (added.isEmpty()) {
             return;
         }

@@ -1,6 +1,7 @@
 package io.shardring.reshard;
 
 import io.shardring.settings.NodeSettings;
+import io.shardring.settings.PlacementSettings;
 import io.shardring.settings.ReshardOverrides;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,15 +10,14 @@ import org.jspecify.annotations.Nullable;
  * A layout to move to.
  *
  * @param nodes all of them, old and new. One with no name keeps the name of the node at its address, if there is one.
- * @param virtualNodes null keeps the current number
+ * @param placement what it leaves unset stays as it is, unless the type changes
  * @param revision above the ring's; null means the next
  */
 public record ReshardRequest(
         List<NodeSettings> nodes,
-        @Nullable Integer virtualNodes,
+        PlacementSettings placement,
         @Nullable Integer revision,
         ReshardOverrides overrides) {
-
     public ReshardRequest {
         nodes = List.copyOf(nodes);
     }
@@ -28,10 +28,14 @@ public record ReshardRequest(
     }
 
     public static ReshardRequest to(List<NodeSettings> nodes) {
-        return new ReshardRequest(nodes, null, null, ReshardOverrides.NONE);
+        return new ReshardRequest(nodes, PlacementSettings.DEFAULTS, null, ReshardOverrides.NONE);
     }
 
     public ReshardRequest with(ReshardOverrides newOverrides) {
-        return new ReshardRequest(nodes, virtualNodes, revision, newOverrides);
+        return new ReshardRequest(nodes, placement, revision, newOverrides);
+    }
+
+    public ReshardRequest with(PlacementSettings newPlacement) {
+        return new ReshardRequest(nodes, newPlacement, revision, overrides);
     }
 }

@@ -47,7 +47,10 @@ final class Rollout {
                         0,
                         null,
                         reason,
-                        Yaml.of(RingRecord.proposal(ring.settings())))
+                        Yaml.of(RingRecord.proposal(
+                                ring.settings(),
+                                ring.settings()
+                                        .layoutAfter(ring.topology().record().to()))))
                 : null;
     }
 

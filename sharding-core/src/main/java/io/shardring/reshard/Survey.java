@@ -39,6 +39,8 @@ final class Survey {
     private final Map<String, Long> strays = new TreeMap<>();
     private final Map<String, Long> straysInTheWay = new TreeMap<>();
     private long keys;
+    private long placeless;
+    private String placelessExample = "";
 
     Survey(Ring ring, Target target) {
         this.ring = ring;
@@ -81,6 +83,10 @@ final class Survey {
         straysInTheWay.forEach((node, count) ->
                 findings.block("Node \"" + node + "\" holds " + count + " keys that it does not own now"
                         + " and would own afterwards, so they would take the place of the real ones. Remove them."));
+        if (placeless > 0) {
+            findings.block(placeless + " keys would have no node in the new layout, such as " + placelessExample
+                    + ". Remove them, or choose a layout that has a place for them.");
+        }
         if (!bigKeys.isEmpty()) {
             ReshardPlan.BigKey largest = bigKeys.get(0);
             String pause = "Moving " + largest.key() + " (" + largest.bytes()
@@ -101,6 +107,9 @@ final class Survey {
             boolean stays = destination(key).equals(node.name());
             if (target.from().owner(key) != node) {
                 (stays ? straysInTheWay : strays).merge(node.name(), 1L, Long::sum);
+            } else if (placement.refusal(key) != null && target.from().refusal(key) == null) {
+                placeless++;
+                placelessExample = Bytes.maskIds(key.quoted()) + ": " + placement.refusal(key);
             } else if (!stays) {
                 moving.add(key);
             }
@@ -115,7 +124,7 @@ final class Survey {
     }
 
     private String destination(Bytes key) {
-        return names.get(placement.owner(key.data(), key.from(), key.to()));
+        return names.get(placement.owner(key));
     }
 
     private void count(Node node, List<Bytes> moving, List<Reply> sizes) {

@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardring.error.ReshardRefusedException;
 import io.shardring.node.Node;
 import io.shardring.placement.Layout;
+import io.shardring.placement.PlacementType;
+import io.shardring.placement.Scheme;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.Topology;
 import io.shardring.settings.Address;
 import io.shardring.settings.NodeConfig;
 import io.shardring.settings.ReshardOverrides;
+import io.shardring.settings.Seat;
+import io.shardring.settings.Seating;
 import io.shardring.settings.ShardringSettings;
 import java.util.HashMap;
 import java.util.List;
@@ -30,9 +34,9 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
     static Target of(Ring ring, ReshardRequest request) {
         Topology topology = ring.topology();
         RingRecord current = topology.record();
-        int virtualNodes =
-                requireNonNullElse(request.virtualNodes(), current.to().virtualNodes());
-        List<NodeConfig> given = ring.settings().checkNodes(request.nodes(), virtualNodes);
+        Scheme scheme =
+                request.placement().check(current.to().scheme(), ring.settings().customPlacements());
+        List<NodeConfig> given = ring.settings().checkNodes(request.nodes(), scheme.type());
         if (given.stream()
                 .anyMatch(node -> node.credentials().password() != null
                         || node.credentials().username() != null)) {
@@ -41,20 +45,20 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
                             + " them. Use the ring's own on the new node, or list it in the settings and raise revision.");
         }
         List<NodeConfig> nodes =
-                given.stream().map(node -> inRing(ring, topology, node)).toList();
+                given.stream().map(node -> inRing(ring, topology, scheme, node)).toList();
         if (nodes.stream().map(NodeConfig::name).distinct().count() < nodes.size()) {
             throw new ReshardRefusedException("Two of the nodes would have one name. Name each of them.");
         }
         return of(
                 topology,
                 nodes,
-                virtualNodes,
+                scheme,
                 requireNonNullElse(request.revision(), current.revision() + 1),
                 request.overrides());
     }
 
-    /** A bare address stands for the node that is there, with its name, weight and TLS. */
-    private static NodeConfig inRing(Ring ring, Topology topology, NodeConfig given) {
+    /** A bare address stands for the node that is there, with its name, weight, label and TLS. */
+    private static NodeConfig inRing(Ring ring, Topology topology, Scheme scheme, NodeConfig given) {
         String bareName = given.address().defaultName();
         Optional<Node> there = topology.nodes().stream()
                 .filter(node -> node.config()
@@ -63,15 +67,28 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
                         .equals(given.address().identity()))
                 .findFirst();
         if (there.isEmpty() || !given.name().equals(bareName)) {
-            return ring.addresses().at(given.name(), given.weight(), given.address());
+            return ring.addresses().at(given.seat(), given.address());
         }
-        String name = there.get().name();
-        int weight = Math.max(1, topology.record().to().weight(name));
-        return ring.addresses()
-                .at(
-                        name,
-                        given.weight() == 1 && !name.equals(bareName) ? weight : given.weight(),
-                        there.get().config().address());
+        Layout layout = topology.record().to();
+        Seat seat = layout.member(there.get().name())
+                .filter(member -> !member.name().equals(bareName))
+                .map(member -> keeping(given.seat(), member, layout.scheme(), scheme))
+                .orElse(given.seat());
+        return ring.addresses().at(seat, there.get().config().address());
+    }
+
+    private static Seat keeping(Seat given, Layout.Member member, Scheme before, Scheme after) {
+        boolean weighted = after.type() != PlacementType.MODULO && after.type() != PlacementType.RANGE;
+        boolean sameLabel =
+                given.label() == null && before.equals(after) && after.type().isLabelled();
+        int weight = before.equals(after) ? member.weight() : Math.max(1, member.weight());
+        return new Seat(
+                member.name(),
+                given.weight() == 1 && weighted ? weight : given.weight(),
+                null,
+                sameLabel ? member.label() : given.label(),
+                given.range(),
+                given.slots());
     }
 
     /** What this instance's own settings ask for. */
@@ -80,13 +97,13 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
         return of(
                 ring.topology(),
                 settings.nodes(),
-                settings.virtualNodes(),
+                settings.layout().scheme(),
                 settings.revision(),
                 settings.reshard().overrides());
     }
 
     private static Target of(
-            Topology topology, List<NodeConfig> nodes, int virtualNodes, int revision, ReshardOverrides overrides) {
+            Topology topology, List<NodeConfig> nodes, Scheme scheme, int revision, ReshardOverrides overrides) {
         RingRecord current = topology.record();
         if (!topology.isStable()) {
             throw new ReshardRefusedException(
@@ -96,7 +113,7 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
             throw new ReshardRefusedException("The ring is at revision " + current.revision()
                     + ", and a reshard needs a higher one than that, not " + revision + ".");
         }
-        Layout layout = RingRecord.layout(virtualNodes, nodes);
+        Layout layout = Seating.of(scheme, nodes).after(current.to());
         Set<String> lost = overrides.lost();
         if (!current.from().names().containsAll(lost)
                 || lost.stream().anyMatch(layout.names()::contains)

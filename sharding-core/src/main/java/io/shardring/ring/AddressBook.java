@@ -3,6 +3,7 @@ package io.shardring.ring;
 import io.lettuce.core.SslVerifyMode;
 import io.shardring.settings.Address;
 import io.shardring.settings.NodeConfig;
+import io.shardring.settings.Seat;
 import io.shardring.settings.ShardringSettings;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +38,7 @@ public final class AddressBook {
 
     /** Dials a configured server under another name. */
     void standIn(String name, NodeConfig server) {
-        configured.put(name, at(name, server.weight(), server.address()));
+        configured.put(name, at(Seat.of(name), server.address()));
     }
 
     /** Notes that a node has left the ring. If its name comes back, it may be on another server. */
@@ -50,20 +51,20 @@ public final class AddressBook {
         NodeConfig own = configured.get(name);
         Address recorded = record.addresses().get(name);
         if (trusted && recorded != null && (own == null || departed.contains(name))) {
-            return Optional.of(at(name, 1, recorded));
+            return Optional.of(at(Seat.of(name), recorded));
         }
         return Optional.ofNullable(own);
     }
 
     /** A node with the credentials of its name or its address in the settings; else with those that all nodes share. */
-    public NodeConfig at(String name, int weight, Address address) {
+    public NodeConfig at(Seat seat, Address address) {
+        String name = seat.name();
         Optional<NodeConfig> model = Optional.ofNullable(configured.get(name))
                 .or(() -> settings.nodes().stream()
                         .filter(node -> node.address().equals(address))
                         .findFirst());
         return new NodeConfig(
-                name,
-                weight,
+                seat,
                 address,
                 model.map(NodeConfig::credentials)
                         .orElseGet(() -> shared(NodeConfig::credentials, settings.credentials())),

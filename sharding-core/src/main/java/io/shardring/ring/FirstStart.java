@@ -69,7 +69,7 @@ final class FirstStart {
         for (int i = 0; i < samples.size(); i++) {
             Node node = topology.nodes().get(i);
             long misplaced = samples.get(i).stream()
-                    .filter(key -> topology.owner(key) != node)
+                    .filter(key -> topology.owner(key) != node || topology.refusal(key) != null)
                     .count();
             if (misplaced > 0) {
                 throw new InvalidSettingsException(

@@ -8,6 +8,7 @@ import io.shardring.node.Node;
 import io.shardring.node.Probe;
 import io.shardring.settings.Address;
 import io.shardring.settings.InvalidSettingsException;
+import io.shardring.settings.Seat;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -99,7 +100,7 @@ final class Identity {
                 || recorded.equals(node.config().address())) {
             return completedFuture(true);
         }
-        Probe old = ring.probe(ring.addresses().at(node.name(), 1, recorded));
+        Probe old = ring.probe(ring.addresses().at(Seat.of(node.name()), recorded));
         return ring.store()
                 .read(old)
                 .thenCompose(stored -> stored.filter(held -> held.node().equals(node.name())

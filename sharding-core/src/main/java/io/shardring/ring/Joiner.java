@@ -174,7 +174,7 @@ public final class Joiner {
 
     /** One revision has one layout. */
     static void checkLayout(ShardringSettings settings, RingRecord record) {
-        Layout configured = RingRecord.layout(settings.virtualNodes(), settings.nodes());
+        Layout configured = settings.layoutAfter(record.intended());
         if (settings.revision() == record.revision() && !configured.equals(record.intended())) {
             throw new InvalidSettingsException(
                     "revision",

@@ -1,13 +1,13 @@
 package io.shardring.ring;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.shardring.ring.LayoutFormat.escape;
+import static io.shardring.ring.LayoutFormat.items;
+import static io.shardring.ring.LayoutFormat.unescape;
 import static java.util.Objects.requireNonNull;
 
-import io.shardring.placement.Layout;
+import io.shardring.placement.CustomPlacement;
 import io.shardring.settings.Address;
 import io.shardring.settings.InvalidSettingsException;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 /** A record as one line of text. This is a storage format, and equal records give equal text. */
 final class RecordFormat {
     private static final String VERSION = "1";
-    private static final String PLACEMENT = "ring,xxh3,";
 
     private RecordFormat() {}
 
@@ -32,36 +31,24 @@ final class RecordFormat {
                         "phase=" + record.phase(),
                         "revision=" + record.revision(),
                         "from-revision=" + record.fromRevision(),
-                        "from=" + write(record.from()),
-                        "to=" + write(record.to()),
+                        "from=" + LayoutFormat.write(record.from()),
+                        "to=" + LayoutFormat.write(record.to()),
                         "addresses="
                                 + list(
                                         record.addresses().entrySet(),
                                         entry -> escape(entry.getKey()) + ":"
                                                 + escape(entry.getValue().url())),
-                        "lost=" + list(record.lost(), RecordFormat::escape),
+                        "lost=" + list(record.lost(), LayoutFormat::escape),
                         "flags=" + list(record.flags(), RingRecord.Flag::name))
-                + (record.ejected().isEmpty() ? "" : " ejected=" + write(record.ejected()));
-    }
-
-    private static String write(Layout layout) {
-        return PLACEMENT + layout.virtualNodes() + "," + write(layout.members());
-    }
-
-    private static String write(List<Layout.Member> members) {
-        return list(members, member -> escape(member.name()) + ":" + member.weight());
+                + (record.ejected().isEmpty() ? "" : " ejected=" + LayoutFormat.write(record.ejected()));
     }
 
     private static <T> String list(Collection<T> items, Function<T, String> text) {
         return items.stream().map(text).sorted().collect(Collectors.joining(","));
     }
 
-    private static String escape(String text) {
-        return URLEncoder.encode(text, UTF_8);
-    }
-
     /** Throws if the text is of a later version, or damaged. */
-    static RingRecord read(String text) {
+    static RingRecord read(String text, List<CustomPlacement> customs) {
         if (!text.startsWith("format=" + VERSION + " ")) {
             throw unreadable(
                     "is not in format " + VERSION, "Use the version of Shardring that wrote it, or a later one.");
@@ -78,12 +65,16 @@ final class RecordFormat {
                     Phase.valueOf(field.apply("phase")),
                     Integer.parseInt(field.apply("revision")),
                     Integer.parseInt(field.apply("from-revision")),
-                    layout(field.apply("from")),
-                    layout(field.apply("to")),
+                    LayoutFormat.read(field.apply("from"), customs),
+                    LayoutFormat.read(field.apply("to"), customs),
                     Map.copyOf(addresses),
-                    items(field.apply("lost")).map(RecordFormat::unescape).collect(Collectors.toUnmodifiableSet()),
-                    members(items(fields.getOrDefault("ejected", ""))),
+                    items(field.apply("lost")).map(LayoutFormat::unescape).collect(Collectors.toUnmodifiableSet()),
+                    LayoutFormat.members(fields.getOrDefault("ejected", "")),
                     items(field.apply("flags")).map(RingRecord.Flag::valueOf).collect(Collectors.toUnmodifiableSet()));
+        } catch (LayoutFormat.UnknownCustom e) {
+            throw unreadable(
+                    "uses the custom placement \"" + e.getMessage() + "\", which this instance does not have",
+                    "Keep that CustomPlacement bean until a reshard has moved the keys to another placement.");
         } catch (RuntimeException e) {
             throw unreadable(
                     "is damaged, or uses something that this version lacks",
@@ -91,30 +82,8 @@ final class RecordFormat {
         }
     }
 
-    private static Layout layout(String text) {
-        if (!text.startsWith(PLACEMENT)) {
-            throw new IllegalArgumentException(text);
-        }
-        List<String> items = items(text.substring(PLACEMENT.length())).toList();
-        return new Layout(Integer.parseInt(items.get(0)), members(items.stream().skip(1)));
-    }
-
-    private static List<Layout.Member> members(Stream<String> items) {
-        return pairs(items, ":").entrySet().stream()
-                .map(member -> new Layout.Member(unescape(member.getKey()), Integer.parseInt(member.getValue())))
-                .toList();
-    }
-
-    private static Stream<String> items(String list) {
-        return Stream.of(list.split(",")).filter(item -> !item.isEmpty());
-    }
-
     private static Map<String, String> pairs(Stream<String> items, String separator) {
         return items.map(item -> item.split(separator, 2)).collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
-    }
-
-    private static String unescape(String text) {
-        return URLDecoder.decode(text, UTF_8);
     }
 
     private static InvalidSettingsException unreadable(String problem, String cure) {

@@ -3,10 +3,12 @@ package io.shardring.ring;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.shardring.node.Caller;
+import io.shardring.placement.CustomPlacement;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.settings.Address;
 import io.shardring.settings.InvalidSettingsException;
+import io.shardring.settings.ShardringSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +26,7 @@ public final class RecordStore {
     private static final Lua FLUSH = new Lua("flush");
 
     private final String ownLibraries;
+    private final List<CustomPlacement> customs;
 
     /**
      * What one node holds.
@@ -33,8 +36,9 @@ public final class RecordStore {
      */
     public record Stored(RingRecord record, String node, String address) {}
 
-    RecordStore(int database) {
-        ownLibraries = LIBRARY + database + "_";
+    public RecordStore(ShardringSettings settings) {
+        ownLibraries = LIBRARY + settings.database() + "_";
+        customs = settings.customPlacements();
     }
 
     /** Whether a function library is some ring's backup, and not a user's. */
@@ -76,7 +80,7 @@ public final class RecordStore {
             return fields.get(0).isNull()
                     ? Optional.empty()
                     : Optional.of(new Stored(
-                            RecordFormat.read(fields.get(0).text()),
+                            RecordFormat.read(fields.get(0).text(), customs),
                             fields.get(1).text(),
                             fields.get(2).text()));
         });
@@ -90,12 +94,14 @@ public final class RecordStore {
                                 ? completedFuture(stored.map(Stored::record))
                                 : libraries(node, ownLibraries)
                                         .thenApply(found -> found.stream()
-                                                .map(library -> RecordFormat.read(library.field("library_code")
-                                                        .text()
-                                                        .lines()
-                                                        .toList()
-                                                        .get(1)
-                                                        .substring(2)))
+                                                .map(library -> RecordFormat.read(
+                                                        library.field("library_code")
+                                                                .text()
+                                                                .lines()
+                                                                .toList()
+                                                                .get(1)
+                                                                .substring(2),
+                                                        customs))
                                                 .max(Comparator.comparingLong(RingRecord::epoch))));
     }
 

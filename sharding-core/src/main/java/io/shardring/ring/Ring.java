@@ -14,6 +14,7 @@ import io.shardring.node.Probe;
 import io.shardring.node.Rerouted;
 import io.shardring.settings.Address;
 import io.shardring.settings.NodeConfig;
+import io.shardring.settings.Seat;
 import io.shardring.settings.ShardringSettings;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ public final class Ring {
         this.dialer = dialer;
         addresses = new AddressBook(settings);
         names = new Names(settings);
-        store = new RecordStore(settings.database());
+        store = new RecordStore(settings);
         keeper = new Keeper(this);
         topology = build(RingRecord.proposal(settings), null);
     }
@@ -213,9 +214,7 @@ public final class Ring {
             names.acknowledge(adopted.record().epoch(), true);
             return;
         }
-        adopted.destinations().stream()
-                .filter(node -> !adopted.sources().contains(node))
-                .forEach(node -> preparations.add(node.caughtUp()));
+        adopted.added().forEach(node -> preparations.add(node.caughtUp()));
         CompletableFuture<?> prepared = CompletableFuture.allOf(preparations.toArray(CompletableFuture[]::new));
         prepared.whenComplete((ignored, failure) -> acknowledge(adopted, failure == null));
         loop().after(READY_WITHIN).thenRun(() -> {
@@ -250,7 +249,7 @@ public final class Ring {
                     config.get(), dialer, keeper, node -> listeners.forEach(listener -> listener.connected(node)));
         }
         Node unknown = new Node(
-                addresses.at(name, 1, requireNonNull(record.addresses().get(name))), dialer, keeper, node -> {});
+                addresses.at(Seat.of(name), requireNonNull(record.addresses().get(name))), dialer, keeper, node -> {});
         unknown.close("its recorded address may be that of another environment, so add it to this instance's nodes");
         return unknown;
     }

@@ -60,7 +60,10 @@ public record RingRecord(
 
     /** What the settings describe, before it is recorded. */
     public static RingRecord proposal(ShardringSettings settings) {
-        Layout layout = layout(settings.virtualNodes(), settings.nodes());
+        return proposal(settings, settings.layout());
+    }
+
+    public static RingRecord proposal(ShardringSettings settings, Layout layout) {
         return new RingRecord(
                 UUID.randomUUID().toString(),
                 0,
@@ -73,14 +76,6 @@ public record RingRecord(
                 Set.of(),
                 List.of(),
                 Set.of());
-    }
-
-    public static Layout layout(int virtualNodes, List<NodeConfig> nodes) {
-        return new Layout(
-                virtualNodes,
-                nodes.stream()
-                        .map(node -> new Layout.Member(node.name(), node.weight()))
-                        .toList());
     }
 
     public static Map<String, Address> addresses(Collection<NodeConfig> nodes) {
@@ -101,11 +96,11 @@ public record RingRecord(
         return flags.contains(flag);
     }
 
-    /** The node on which this record's successor is decided: the first of {@code from} that is not lost. */
+    /** The node on which this record's successor is decided: the first name in {@code from} that is not lost. */
     public String anchor(RingRecord successor) {
         return from.names().stream()
                 .filter(name -> !lost.contains(name) && !successor.lost.contains(name))
-                .findFirst()
+                .min(Comparator.naturalOrder())
                 .orElseThrow();
     }
 
@@ -148,7 +143,7 @@ public record RingRecord(
 
     /** On a ring, no key of the other nodes moves then. */
     public boolean onlyDropsLostNodes() {
-        return !has(Flag.REVERSAL) && to.equals(from.without(lost));
+        return from.isRing() && !has(Flag.REVERSAL) && to.equals(from.without(lost));
     }
 
     /** The record that ejects these nodes. There is none during an operator's move, or if no node would be left. */
@@ -223,7 +218,8 @@ public record RingRecord(
     private RingRecord stable(Layout layout, int newRevision, Map<String, Address> known, Set<Flag> given) {
         // A new revision says for itself which nodes belong to the ring.
         List<Layout.Member> out = ejected.stream()
-                .filter(member -> newRevision == fromRevision && layout.weight(member.name()) == 0)
+                .filter(member -> newRevision == fromRevision
+                        && layout.member(member.name()).isEmpty())
                 .toList();
         Map<String, Address> members = new HashMap<>(known);
         members.keySet().retainAll(Set.copyOf(layout.with(out).names()));

@@ -2,6 +2,7 @@ package io.shardring.ring;
 
 import static java.util.Objects.requireNonNull;
 
+import io.shardring.error.CommandRefusedException;
 import io.shardring.node.Exchange;
 import io.shardring.node.Node;
 import io.shardring.node.Rerouted;
@@ -25,12 +26,14 @@ public final class Topology {
     private final Side from;
     private final Side to;
     private final List<Node> nodes;
+    private final boolean twoTags;
+    private final boolean retagged;
     private volatile boolean current = true;
 
     /** One layout, with its nodes in the order of its members. */
     private record Side(Layout layout, Placement placement, List<Node> nodes) {
         int index(Bytes key) {
-            return placement.owner(key.data(), key.from(), key.to());
+            return placement.owner(key);
         }
     }
 
@@ -41,6 +44,9 @@ public final class Topology {
         stamp = RecordStore.stamp(record);
         from = side(record.from(), previous);
         to = record.to().equals(record.from()) ? from : side(record.to(), previous);
+        twoTags = !from.placement.tagsLike(to.placement);
+        retagged =
+                twoTags || (previous != null && (previous.retagged || !previous.to.placement.tagsLike(to.placement)));
         nodes = record.names().stream()
                 .filter(name -> !record.lost().contains(name))
                 .map(this::node)
@@ -100,6 +106,73 @@ public final class Topology {
     /** The nodes of the layout that holds, or that keys are moving to. */
     public List<Node> destinations() {
         return to.nodes;
+    }
+
+    /** The nodes that a move adds. */
+    public List<Node> added() {
+        List<Node> sources = sources();
+        return to.nodes.stream().filter(node -> !sources.contains(node)).toList();
+    }
+
+    /** The placement that holds, or that keys are moving to. */
+    public Placement placement() {
+        return to.placement;
+    }
+
+    /** The placement before the move. */
+    public Placement sourcePlacement() {
+        return from.placement;
+    }
+
+    /** Why the key has no node under one of the layouts, as part of a sentence; or null. */
+    public @Nullable String refusal(Bytes key) {
+        String refusal = to.placement.refusal(key);
+        return refusal != null || isStable() ? refusal : from.placement.refusal(key);
+    }
+
+    /** Throws if the key has no node. */
+    public void requirePlace(Bytes key) {
+        String refusal = refusal(key);
+        if (refusal != null) {
+            throw new CommandRefusedException("The key " + key.quoted() + " has no node, because " + refusal + ".");
+        }
+    }
+
+    /** The key's tag; two, while keys move between placements that find tags differently. */
+    public List<Bytes> tags(Bytes key) {
+        return twoTags ? List.of(from.placement.tag(key), to.placement.tag(key)) : List.of(to.placement.tag(key));
+    }
+
+    /** The first key that does not share its tags with the first key, or null. */
+    public @Nullable Bytes stranger(List<Bytes> keys) {
+        if (keys.size() > 1) {
+            List<Bytes> tags = tags(keys.get(0));
+            for (Bytes key : keys) {
+                if (!tags(key).equals(tags)) {
+                    return key;
+                }
+            }
+        }
+        return null;
+    }
+
+    /** Whether every key that starts with this shares its tags with the key. */
+    public boolean keepsWith(Bytes prefix, Bytes key) {
+        return from.placement.fixesTag(prefix)
+                && to.placement.fixesTag(prefix)
+                && tags(prefix).equals(tags(key));
+    }
+
+    /** How to make two keys stay together. */
+    public String tagAdvice() {
+        return twoTags
+                ? "While keys move to a placement with other tags, they must share a tag under both."
+                : to.placement.tagAdvice();
+    }
+
+    /** Whether the rule for tags has changed since this instance started, so that a command may have passed under another. */
+    public boolean isRetagged() {
+        return retagged;
     }
 
     public Node anchor() {

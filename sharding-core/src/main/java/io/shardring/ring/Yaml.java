@@ -3,10 +3,14 @@ package io.shardring.ring;
 import static java.util.Objects.requireNonNull;
 
 import io.shardring.placement.Layout;
-import io.shardring.settings.ShardringSettings;
+import io.shardring.placement.PlacementType;
+import io.shardring.placement.Scheme;
+import io.shardring.settings.Seat;
+import io.shardring.settings.Seating;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** The settings that match a record, for the user to commit. They hold no credentials. */
+/** The settings that match a layout, for the user to commit. They hold no credentials. */
 public final class Yaml {
     private Yaml() {}
 
@@ -15,23 +19,42 @@ public final class Yaml {
     }
 
     static String of(RingRecord record, UnaryOperator<String> address) {
+        Layout layout = record.intended();
         StringBuilder yaml = new StringBuilder("sharding:\n  redis:\n    revision: " + record.revision() + "\n");
-        if (record.to().virtualNodes() != ShardringSettings.DEFAULT_VIRTUAL_NODES) {
-            yaml.append("    placement:\n      virtual-nodes: ")
-                    .append(record.to().virtualNodes())
-                    .append('\n');
+        Map<String, String> placement = layout.scheme().settings();
+        if (layout.isRing()) {
+            placement
+                    .entrySet()
+                    .removeAll(
+                            Scheme.ring(Scheme.DEFAULT_VIRTUAL_NODES).settings().entrySet());
         }
+        yaml.append(placement.isEmpty() ? "" : "    placement:\n");
+        placement.forEach((setting, value) -> line(
+                yaml, "      ", setting, setting.equals("hash-tag") || setting.equals("name") ? quoted(value) : value));
         yaml.append("    nodes:\n");
-        for (Layout.Member member : record.intended().members()) {
-            yaml.append("      - name: ").append(quoted(member.name())).append('\n');
-            yaml.append("        url: ")
-                    .append(quoted(address.apply(member.name())))
-                    .append('\n');
-            if (member.weight() != 1) {
-                yaml.append("        weight: ").append(member.weight()).append('\n');
-            }
-        }
+        layout.members().forEach(member -> node(yaml, layout.scheme(), member, address.apply(member.name())));
         return yaml.toString();
+    }
+
+    private static void node(StringBuilder yaml, Scheme scheme, Layout.Member member, String url) {
+        String indent = "        ";
+        line(yaml, "      - ", "name", quoted(member.name()));
+        line(yaml, indent, "url", quoted(url));
+        if (member.weight() != 1) {
+            line(yaml, indent, "weight", member.weight());
+        }
+        if (!member.label()
+                .equals(Seating.label(
+                        scheme, new Seat(member.name(), member.weight(), null, null, null, null), member.index()))) {
+            line(yaml, indent, "label", quoted(member.label()));
+        }
+        if (scheme.type() == PlacementType.RANGE || scheme.type() == PlacementType.SLOTS) {
+            line(yaml, indent, scheme.type().text(), quoted(member.spans().toString()));
+        }
+    }
+
+    private static void line(StringBuilder yaml, String indent, String setting, Object value) {
+        yaml.append(indent).append(setting).append(": ").append(value).append('\n');
     }
 
     private static String quoted(String text) {

@@ -8,7 +8,6 @@ import io.shardring.node.Futures;
 import io.shardring.node.Link;
 import io.shardring.node.Node;
 import io.shardring.node.Rerouted;
-import io.shardring.placement.HashTag;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Ring;
@@ -39,13 +38,15 @@ final class Blocking implements Ring.Listener {
 
     private final Ring ring;
     private final Dispatch dispatch;
+    private final Forward forward;
     private final Ordering ordering;
     private final Set<Wait> blocked = new HashSet<>();
 
     /** Each leased connection's id for {@code CLIENT UNBLOCK}, or -1 if that is forbidden. */
     private final Map<Link, Long> ids = new HashMap<>();
 
-    Blocking(Ring ring, Dispatch dispatch, Ordering ordering) {
+    Blocking(Ring ring, Dispatch dispatch, Forward forward, Ordering ordering) {
+        this.forward = forward;
         this.ring = ring;
         this.dispatch = dispatch;
         this.ordering = ordering;
@@ -88,7 +89,7 @@ final class Blocking implements Ring.Listener {
                     new Claims(
                             List.of(),
                             List.copyOf(call.command().keys().stream()
-                                    .map(HashTag::of)
+                                    .flatMap(key -> ring.topology().tags(key).stream())
                                     .toList())),
                     link::closed);
         }
@@ -140,7 +141,7 @@ final class Blocking implements Ring.Listener {
 
         /** Gives nothing if the wait was cut short, and must go on. */
         private CompletableFuture<Optional<Reply>> round(Topology topology) {
-            Node node = Forward.node(request.command(), topology);
+            Node node = forward.node(request.command(), topology);
             return node.lease()
                     .thenCompose(link -> id(link).thenCompose(id -> (id < 0
                                             ? request.pinStreams(pin -> topology.send(node, pin))

@@ -47,14 +47,7 @@ final class Dispatch implements Ring.Listener {
         return ordering.isIdle()
                 && (topology.isStable()
                         || (!reachesWholeTag(command)
-                                && routedBy(command).stream().allMatch(settlement::isSettled)));
-    }
-
-    /** A channel is routed like a key. */
-    static List<Bytes> routedBy(Command command) {
-        return command.kind() == Kind.PUBLISH && command.request().size() > 1
-                ? List.of(command.request().argument(1))
-                : command.keys();
+                                && command.routedBy().stream().allMatch(settlement::isSettled)));
     }
 
     private boolean reachesWholeTag(Command command) {
@@ -114,7 +107,7 @@ final class Dispatch implements Ring.Listener {
             }
             waiting.add(this);
             ordering.enter(
-                    Claims.exclusive(call, command),
+                    Claims.exclusive(topology, call, command),
                     () -> ready(topology).whenComplete((ignored, failure) -> {
                         // After a change of epoch this entry is waiting anew.
                         if (topology.isCurrent() && waiting.remove(this)) {
@@ -131,7 +124,7 @@ final class Dispatch implements Ring.Listener {
             if (!topology.isCurrent() || unwanted.getAsBoolean()) {
                 return failedFuture(new CancellationException());
             }
-            List<Bytes> keys = routedBy(command);
+            List<Bytes> keys = command.routedBy();
             if (keys.stream().noneMatch(topology::moves)) {
                 return completedFuture(true);
             }

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.shardring.command.Command;
 import io.shardring.command.Kind;
 import io.shardring.node.Node;
+import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
@@ -17,8 +18,12 @@ final class Forward {
     private final Ring ring;
     private final Dispatch dispatch;
     private final Scripts scripts;
+    private final Rules rules;
+    private final Split split;
 
-    Forward(Ring ring, Dispatch dispatch, Scripts scripts) {
+    Forward(Ring ring, Dispatch dispatch, Scripts scripts, Rules rules, Split split) {
+        this.rules = rules;
+        this.split = split;
         this.ring = ring;
         this.dispatch = dispatch;
         this.scripts = scripts;
@@ -48,6 +53,11 @@ final class Forward {
     }
 
     private void send(Call call, Command command, Topology topology, boolean mayUseReplica) {
+        if (command.kind() == Kind.SPLIT && topology.isRetagged() && topology.stranger(command.keys()) != null) {
+            // Its keys shared a tag when it was first routed.
+            call.finishWith(split.run(call, command, topology));
+            return;
+        }
         Node node = node(command, topology);
         CompletableFuture<Optional<Reply>> read =
                 mayUseReplica ? ReplicaReads.read(ring, node, command, command.request()) : null;
@@ -59,11 +69,15 @@ final class Forward {
         call.forwardTo(node, this, command);
     }
 
-    static Node node(Command command, Topology topology) {
+    /** Where a command goes as a whole. Throws if its keys have come apart since it was admitted. */
+    Node node(Command command, Topology topology) {
+        if (topology.isRetagged()) {
+            rules.checkWhole(command);
+        }
         if (!command.keys().isEmpty()) {
             return topology.owner(command.keys().get(0));
         }
-        boolean publishes = command.kind() == Kind.PUBLISH && command.request().size() > 1;
-        return publishes ? topology.publisher(command.request().argument(1)) : topology.anyNode();
+        Bytes channel = command.channel();
+        return channel == null ? topology.anyNode() : topology.publisher(channel);
     }
 }

@@ -62,11 +62,11 @@ public final class Router implements Ring.Listener {
                 "commands that need several nodes", settings.nodes().size() + 1);
         scripts = new Scripts(rules);
         dispatch = new Dispatch(ring);
-        forward = new Forward(ring, dispatch, scripts);
         split = new Split(ring, dispatch);
+        forward = new Forward(ring, dispatch, scripts, rules, split);
         stage = new Stage(dispatch, rules, settings.stagingLimit());
         rename = new Rename(ring, dispatch, rules);
-        blocking = new Blocking(ring, dispatch, ordering);
+        blocking = new Blocking(ring, dispatch, forward, ordering);
         broadcast = new Broadcast(ring, dispatch, scripts, blocking);
         learner = new Learner(ring);
         ring.listen(scripts);
@@ -163,7 +163,7 @@ public final class Router implements Ring.Listener {
     private Allowance allowanceForSeveral(Command command) {
         return !severalNodes.isHalfFull()
                 ? severalNodes
-                : Dispatch.routedBy(command).stream()
+                : command.routedBy().stream()
                         .map(ring.topology()::owner)
                         .distinct()
                         .max(Comparator.comparing(Node::line, Line.byLag()))
@@ -202,10 +202,10 @@ public final class Router implements Ring.Listener {
     }
 
     /** Whether the command goes as it is to one node's shared connection. */
-    private static boolean isOneStep(Command command) {
+    private boolean isOneStep(Command command) {
         return switch (command.kind()) {
             case FORWARD, ATOMIC, SCRIPT, ANY_NODE, PUBLISH -> true;
-            case SPLIT, STAGE, RENAME -> Rules.stranger(command.keys()) == null;
+            case SPLIT, STAGE, RENAME -> ring.topology().stranger(command.keys()) == null;
             default -> false;
         };
     }
@@ -216,7 +216,7 @@ public final class Router implements Ring.Listener {
         if (ordering.isIdle() && (kind == Kind.SPLIT || isOneStep(call.command()))) {
             start(call, call.command());
         } else {
-            ordering.enter(Claims.of(call, call.command()), () -> start(call, call.command()));
+            ordering.enter(Claims.of(ring.topology(), call, call.command()), () -> start(call, call.command()));
         }
     }
 

@@ -3,16 +3,15 @@ package io.shardring.routing;
 import io.shardring.command.Command;
 import io.shardring.command.Options;
 import io.shardring.error.CommandRefusedException;
-import io.shardring.placement.HashTag;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Request;
 import io.shardring.ring.OwnKeys;
 import io.shardring.ring.Ring;
+import io.shardring.ring.Topology;
 import io.shardring.settings.CrossTag;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** Decides whether a command can have a right answer. It looks at tags, never at where keys land. For any thread. */
 final class Rules {
@@ -30,12 +29,14 @@ final class Rules {
 
     /** Throws if the command is refused. */
     void check(Command command) {
+        Topology topology = ring.topology();
         for (Bytes key : command.keys()) {
             if (OwnKeys.contains(key)) {
                 throw new CommandRefusedException(
                         command.name() + " names " + key.quoted() + ", but keys that start with \"" + OwnKeys.PREFIX
                                 + "\" belong to the ring itself. Use another name.");
             }
+            topology.requirePlace(key);
         }
         switch (command.kind()) {
             case REFUSED ->
@@ -45,6 +46,13 @@ final class Rules {
             case FORWARD, STAGE -> checkOptions(command);
             default -> {}
         }
+    }
+
+    /** Throws unless the command can go to one node as it is, under the tags that hold now. */
+    void checkWhole(Command command) {
+        requireOneTag(command.name(), command.keys());
+        checkOptions(command);
+        command.members().forEach(this::checkOptions);
     }
 
     /** With its subcommand. Other arguments stay out of messages, because they can be passwords. */
@@ -67,7 +75,7 @@ final class Rules {
             // Only the text before the star is the same in every key that the pattern makes.
             Bytes fixed = pattern.slice(0, pattern.indexOf('*'));
             Bytes source = request.argument(1);
-            if (HashTag.of(fixed).equals(fixed) || !HashTag.of(fixed).equals(HashTag.of(source))) {
+            if (!ring.topology().keepsWith(fixed, source)) {
                 needsOneNode(command.name() + " of " + source.quoted() + " reads other keys through " + pattern.quoted()
                         + ", and they can be on any node. Put the sorted key's hash tag before the star, as in"
                         + " \"{tag}:list\" BY \"{tag}:weight:*\".");
@@ -76,26 +84,12 @@ final class Rules {
         }
     }
 
-    /** The first key whose tag is not the first key's, or null. */
-    static @Nullable Bytes stranger(List<Bytes> keys) {
-        if (keys.size() > 1) {
-            Bytes tag = HashTag.of(keys.get(0));
-            for (Bytes key : keys) {
-                if (!HashTag.of(key).equals(tag)) {
-                    return key;
-                }
-            }
-        }
-        return null;
-    }
-
     void requireOneTag(String what, List<Bytes> keys) {
-        Bytes stranger = stranger(keys);
+        Bytes stranger = ring.topology().stranger(keys);
         if (stranger != null) {
-            needsOneNode(
-                    what + " needs its keys to stay together, but "
-                            + keys.get(0).quoted() + " and " + stranger.quoted()
-                            + " have no hash tag in common. Give them the same hash tag, as in \"cart:{7}\" and \"order:{7}\".");
+            needsOneNode(what + " needs its keys to stay together, but "
+                    + keys.get(0).quoted() + " and " + stranger.quoted()
+                    + " have no hash tag in common. " + ring.topology().tagAdvice());
         }
     }
 

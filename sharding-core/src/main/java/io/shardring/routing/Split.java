@@ -51,7 +51,8 @@ final class Split {
                 Rerouted.caused(failure) ? run(call, Command.of(command.spec(), part)) : failedFuture(failure));
     }
 
-    private CompletableFuture<Reply> run(Call call, Command command, Topology topology) {
+    /** For keys that are ready under this topology. */
+    CompletableFuture<Reply> run(Call call, Command command, Topology topology) {
         List<Bytes> keys = command.keys();
         Map<Node, Part> byNode = new LinkedHashMap<>();
         Part[] partOfKey = new Part[keys.size()];

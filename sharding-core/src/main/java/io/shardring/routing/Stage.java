@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardring.command.Command;
 import io.shardring.node.Futures;
 import io.shardring.node.Node;
-import io.shardring.placement.HashTag;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
@@ -75,7 +74,7 @@ final class Stage {
                 .toList();
         return export(call, topology, keys, node -> node == firstNode ? 0 : SMALL)
                 .thenCompose(sources -> {
-                    Node node = topology.owner(anchor(command, sources));
+                    Node node = topology.owner(anchor(topology, command, sources));
                     List<Source> remote = sources.stream()
                             .filter(source -> topology.owner(source.key) != node)
                             .toList();
@@ -123,13 +122,13 @@ final class Stage {
     }
 
     /** The key that stays where it is. Checks the size of those that a ring of any shape might have to bring to it. */
-    private Bytes anchor(Command command, List<Source> sources) {
+    private Bytes anchor(Topology topology, Command command, List<Source> sources) {
         Source largest = Collections.max(sources, Comparator.comparingLong(Source::size));
         Bytes anchor = command.spec().readOnly() && largest.size > SMALL
                 ? largest.key
                 : command.keys().get(0);
         List<Source> strangers = sources.stream()
-                .filter(source -> !HashTag.of(source.key).equals(HashTag.of(anchor)))
+                .filter(source -> !topology.tags(source.key).equals(topology.tags(anchor)))
                 .toList();
         long bytes = strangers.stream().mapToLong(Source::size).sum();
         if (bytes > limit) {

@@ -70,8 +70,8 @@ final class Transactions {
         return call.finishWith(watching.thenApply(ignored -> Reply.OK));
     }
 
-    private static CompletableFuture<Watch> firstWatch(Call call, Topology topology) {
-        Node node = Forward.node(call.command(), topology);
+    private CompletableFuture<Watch> firstWatch(Call call, Topology topology) {
+        Node node = forward.node(call.command(), topology);
         return node.lease().thenCompose(link -> {
             if (!topology.isCurrent()) {
                 node.leases().giveBack(link);
@@ -92,7 +92,7 @@ final class Transactions {
             return completedFuture(Optional.empty());
         }
         return dispatch.run(call, call.command(), topology -> {
-            Node node = Forward.node(call.command(), topology);
+            Node node = forward.node(call.command(), topology);
             scripts.prepare(call.command(), node);
             return node.caughtUp()
                     .thenCompose(ignored -> held.topology.isCurrent()

@@ -1,11 +1,15 @@
 package io.shardring.settings;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.shardring.placement.PlacementType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Checks a list of nodes, singly and against each other, and fills in the ring's defaults. */
 record NodeList(
@@ -14,7 +18,7 @@ record NodeList(
         LettuceSettings lettuce,
         int database,
         boolean tls,
-        int virtualNodes) {
+        PlacementType placement) {
     private static final int MAX_NAME_LENGTH = 300;
 
     /** Skips empty entries, which a trailing comma leaves. */
@@ -80,17 +84,24 @@ record NodeList(
                     "The address names database " + url.database() + ", but the ring uses database " + database + ".",
                     "All nodes use one database number. Set it with the database setting.");
         }
-        if (node.weight() < 1) {
+        // Jedis counts a shard of weight 0 when it numbers the others.
+        if (node.weight() < (placement == PlacementType.JEDIS ? 0 : 1)) {
             throw new InvalidSettingsException(
                     property + ".weight", "The weight is " + node.weight() + ".", "Use a weight of 1 or more.");
         }
         Credentials own = Credentials.of(node.username(), node.password())
                 .or(url.credentials())
                 .or(credentials);
-        String name = name(property, node, url);
+        String given = plainText(property + ".name", node.name());
+        String name = requireNonNullElse(given, url.address().defaultName());
         return new NodeConfig(
-                name,
-                node.weight(),
+                new Seat(
+                        name,
+                        node.weight(),
+                        given == null ? url.asWritten() : null,
+                        plainText(property + ".label", node.label()),
+                        stripped(node.range()),
+                        stripped(node.slots())),
                 url.address(),
                 own,
                 node.sentinel().or(sentinelCredentials),
@@ -98,34 +109,28 @@ record NodeList(
                 url.verifyPeer());
     }
 
-    private static String name(String property, NodeSettings node, NodeUrl url) {
-        if (node.name() == null || node.name().isBlank()) {
-            return url.address().defaultName();
-        }
-        String name = node.name().strip();
-        if (name.length() > MAX_NAME_LENGTH
-                || name.contains("${")
-                || name.chars().anyMatch(Character::isISOControl)) {
+    private static @Nullable String stripped(@Nullable String text) {
+        return text == null || text.isBlank() ? null : text.strip();
+    }
+
+    private static @Nullable String plainText(String property, @Nullable String written) {
+        String text = stripped(written);
+        if (text != null
+                && (text.length() > MAX_NAME_LENGTH
+                        || text.contains("${")
+                        || text.chars().anyMatch(Character::isISOControl))) {
             throw new InvalidSettingsException(
-                    property + ".name",
+                    property,
                     "The name is too long, or has a control character or a placeholder that was not resolved.",
                     "Use plain text of at most " + MAX_NAME_LENGTH + " characters.");
         }
-        return name;
+        return text;
     }
 
-    private void checkSize(List<NodeConfig> nodes) {
+    private static void checkSize(List<NodeConfig> nodes) {
         if (nodes.isEmpty() || nodes.size() > ShardringSettings.MAX_NODES) {
             throw new InvalidSettingsException(
                     "nodes", nodes.size() + " nodes are listed.", "List from 1 to 1,024 nodes.");
-        }
-        long weight = nodes.stream().mapToLong(NodeConfig::weight).sum();
-        if (weight > ShardringSettings.MAX_POINTS / virtualNodes) {
-            throw new InvalidSettingsException(
-                    "placement.virtual-nodes",
-                    "A total weight of %d with %d virtual nodes each makes more than 10 million points."
-                            .formatted(weight, virtualNodes),
-                    "Lower the nodes' weights or placement.virtual-nodes.");
         }
     }
 }

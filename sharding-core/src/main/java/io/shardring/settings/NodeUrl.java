@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  * repeat the text. Errors here never do, because any part of a malformed URL can be a password.
  */
 record NodeUrl(
-        Address address, Credentials credentials, @Nullable Integer database, SslVerifyMode verifyPeer) {
+        Address address,
+        String servers,
+        Credentials credentials,
+        @Nullable Integer database,
+        SslVerifyMode verifyPeer) {
     private static final int SENTINEL_PORT = 26379;
     private static final Pattern URL = Pattern.compile("(?:(?<scheme>[A-Za-z][A-Za-z+-]*)://(?:(?<user>.*)@)?)?"
             + "(?<servers>[^/?#]*)(?:/(?<path>[^?#]*))?(?:\\?(?<query>[^#]*))?(?:#(?<group>.*))?");
@@ -62,9 +66,18 @@ record NodeUrl(
         String database = query.getOrDefault("database", query.getOrDefault("db", lower(url.group("path"))));
         return new NodeUrl(
                 address,
+                url.group("servers"),
                 credentials(url.group("user")),
                 database.isEmpty() ? null : number(database, "database", 0, 999_999_999),
                 verifyMode(query.getOrDefault("verifypeer", "full")));
+    }
+
+    /** The host and port with the case that they were written in, and no brackets; or the group's name. */
+    String asWritten() {
+        return address instanceof Address.Server server
+                ? servers.replaceAll("[\\[\\]\\s]", "")
+                                .substring(0, server.host().length()) + ":" + server.port()
+                : address.defaultName();
     }
 
     /** Whether the text is a group's URL that ends before the group's name. */

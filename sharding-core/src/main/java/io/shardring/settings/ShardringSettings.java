@@ -2,6 +2,10 @@ package io.shardring.settings;
 
 import io.lettuce.core.SslOptions;
 import io.shardring.error.ShardringException;
+import io.shardring.placement.CustomPlacement;
+import io.shardring.placement.Layout;
+import io.shardring.placement.PlacementType;
+import io.shardring.placement.Scheme;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class ShardringSettings {
     public static final int MAX_NODES = 1024;
     public static final int MAX_POINTS = 10_000_000;
-    public static final int DEFAULT_VIRTUAL_NODES = 1000;
+
     private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
 
     private final List<NodeConfig> nodes;
@@ -29,7 +33,8 @@ public final class ShardringSettings {
     private final SslOptions sslOptions;
     private final Duration timeout;
     private final Duration connectTimeout;
-    private final int virtualNodes;
+    private final List<CustomPlacement> customPlacements;
+    private final Layout layout;
     private final int revision;
     private final CrossTag crossTag;
     private final long stagingLimit;
@@ -38,7 +43,8 @@ public final class ShardringSettings {
 
     private ShardringSettings(Builder builder) {
         database = (int) atLeast("database", builder.database, 0);
-        virtualNodes = (int) atLeast("placement.virtual-nodes", builder.virtualNodes, 1);
+        customPlacements = List.copyOf(builder.customPlacements);
+        Scheme scheme = builder.placement.check(null, customPlacements);
         revision = (int) atLeast("revision", builder.revision, 1);
         stagingLimit = atLeast("staging-limit", builder.stagingLimit, 1);
         timeout = positive("timeout", builder.timeout);
@@ -50,14 +56,25 @@ public final class ShardringSettings {
         lettuce = builder.lettuce;
         readFrom = builder.readFrom;
         ejectAfter = builder.ejectAfter == null ? null : positive("eject-after", builder.ejectAfter);
-        nodes = new NodeList(credentials, sentinelCredentials, lettuce, database, ssl, virtualNodes)
+        nodes = new NodeList(credentials, sentinelCredentials, lettuce, database, ssl, scheme.type())
                 .check(builder.nodes);
+        layout = Seating.of(scheme, nodes).after(null);
         existingKeys = builder.existingKeys;
         reshard = builder.reshard;
         sslOptions = builder.sslOptions;
         crossTag = builder.crossTag;
         clientName = builder.clientName;
         failures = builder.failures;
+        checkTogether();
+    }
+
+    private void checkTogether() {
+        if (ejectAfter != null && !layout.isRing()) {
+            throw new InvalidSettingsException(
+                    "eject-after",
+                    "Only the ring placement can lose a node without moving the other nodes' keys.",
+                    "Remove the setting until a reshard has moved the keys to the ring placement.");
+        }
         if (crossTag == CrossTag.WARN && nodes.size() > 1) {
             throw new InvalidSettingsException(
                     "cross-tag",
@@ -75,10 +92,8 @@ public final class ShardringSettings {
     }
 
     /** Checks the nodes of another layout for this ring. They have only the credentials that they name themselves. */
-    public List<NodeConfig> checkNodes(List<NodeSettings> others, int theirVirtualNodes) {
-        atLeast("placement.virtual-nodes", theirVirtualNodes, 1);
-        return new NodeList(
-                        Credentials.NONE, Credentials.NONE, LettuceSettings.DEFAULTS, database, ssl, theirVirtualNodes)
+    public List<NodeConfig> checkNodes(List<NodeSettings> others, PlacementType placement) {
+        return new NodeList(Credentials.NONE, Credentials.NONE, LettuceSettings.DEFAULTS, database, ssl, placement)
                 .check(others);
     }
 
@@ -154,8 +169,18 @@ public final class ShardringSettings {
         return connectTimeout;
     }
 
-    public int virtualNodes() {
-        return virtualNodes;
+    /** The layout of a new ring with these settings. */
+    public Layout layout() {
+        return layout;
+    }
+
+    /** The layout that these settings ask for, of a ring that has this one. Slots stay where they are if they can. */
+    public Layout layoutAfter(Layout current) {
+        return Seating.of(layout.scheme(), nodes).after(current);
+    }
+
+    public List<CustomPlacement> customPlacements() {
+        return customPlacements;
     }
 
     public int revision() {
@@ -193,7 +218,8 @@ public final class ShardringSettings {
         private SslOptions sslOptions = SslOptions.create();
         private Duration timeout = Duration.ofSeconds(5);
         private Duration connectTimeout = Duration.ofSeconds(2);
-        private int virtualNodes = DEFAULT_VIRTUAL_NODES;
+        private PlacementSettings placement = PlacementSettings.DEFAULTS;
+        private final List<CustomPlacement> customPlacements = new ArrayList<>();
         private ExistingKeys existingKeys = ExistingKeys.VERIFY;
         private ReshardSettings reshard = ReshardSettings.DEFAULTS;
         private int revision = 1;
@@ -260,7 +286,18 @@ public final class ShardringSettings {
 
         /** Points on the ring for each unit of weight. Default 1000. Changing it changes where keys belong. */
         public Builder virtualNodes(int value) {
-            virtualNodes = value;
+            return placement(placement.withVirtualNodes(value));
+        }
+
+        /** How keys are given to nodes. Default: the ring, or a custom placement if there is one. */
+        public Builder placement(PlacementSettings value) {
+            placement = value;
+            return this;
+        }
+
+        /** Makes a placement of your own known. */
+        public Builder customPlacement(CustomPlacement value) {
+            customPlacements.add(value);
             return this;
         }
 

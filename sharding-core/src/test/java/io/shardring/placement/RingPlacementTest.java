@@ -62,7 +62,7 @@ class RingPlacementTest {
     /** The product's ring. Each character of a key stands for one byte. */
     private static UnaryOperator<String> ring(int virtualNodes, Map<String, Integer> weights) {
         Layout layout = new Layout(
-                virtualNodes,
+                Scheme.ring(virtualNodes),
                 weights.entrySet().stream()
                         .map(node -> new Layout.Member(node.getKey(), node.getValue()))
                         .toList());
@@ -71,7 +71,7 @@ class RingPlacementTest {
             // Braces around the range show a look-up that reads beyond it.
             byte[] padded = ("{" + key + "}").getBytes(ISO_8859_1);
             return layout.members()
-                    .get(placement.owner(padded, 1, padded.length - 1))
+                    .get(placement.owner(new Bytes(padded, 1, padded.length - 1)))
                     .name();
         };
     }
@@ -168,7 +168,7 @@ class RingPlacementTest {
     void theTagIsChosenAsRedisClusterChoosesIt(String key, String tag) {
         byte[] bytes = key.getBytes(ISO_8859_1);
 
-        assertThat(HashTag.of(Bytes.of(bytes))).isEqualTo(Bytes.of(tag.getBytes(ISO_8859_1)));
+        assertThat(Tags.braces().of(Bytes.of(bytes))).isEqualTo(Bytes.of(tag.getBytes(ISO_8859_1)));
         assertThat(SlotHash.getSlot(bytes)).isEqualTo(CRC16.crc16(tag.getBytes(ISO_8859_1)) % SlotHash.SLOT_COUNT);
     }
 }

@@ -13,6 +13,7 @@ import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.shardring.Shardring;
 import io.shardring.error.ReshardRefusedException;
+import io.shardring.settings.PlacementSettings;
 import io.shardring.settings.ReshardOverrides;
 import io.shardring.settings.ReshardSettings;
 import io.shardring.testing.Site;
@@ -61,8 +62,12 @@ class LayoutChangesTest {
     void theNumberOfVirtualNodesCanChange() {
         Shardring ring = fill(site.start("abc"));
 
-        ReshardPlan plan =
-                ring.resharding().reshard(new ReshardRequest(site.nodes("abc"), 40, null, ReshardOverrides.NONE));
+        ReshardPlan plan = ring.resharding()
+                .reshard(new ReshardRequest(
+                        site.nodes("abc"),
+                        PlacementSettings.DEFAULTS.withVirtualNodes(40),
+                        null,
+                        ReshardOverrides.NONE));
         awaitRevision(ring, 2);
 
         assertThat(plan.keysToMove()).isPositive();

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.shardring.Shardring;
 import io.shardring.error.ReshardRefusedException;
 import io.shardring.settings.NodeSettings;
+import io.shardring.settings.PlacementSettings;
 import io.shardring.settings.ReshardOverrides;
 import io.shardring.settings.ReshardSettings;
 import io.shardring.testing.RedisServer;
@@ -192,7 +193,8 @@ class PreflightTest {
     @Test
     void aRequestNeedsAHigherRevisionAndAStableRing() {
         assertThatThrownBy(() -> ring.resharding()
-                        .reshard(new ReshardRequest(site.nodes("abc"), null, 1, ReshardOverrides.NONE)))
+                        .reshard(new ReshardRequest(
+                                site.nodes("abc"), PlacementSettings.DEFAULTS, 1, ReshardOverrides.NONE)))
                 .hasMessageContaining("needs a higher one");
         ring.close();
         Shardring slow = site.startSlow("ab");

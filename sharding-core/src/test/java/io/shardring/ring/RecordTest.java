@@ -13,6 +13,7 @@ import io.shardring.Shardring;
 import io.shardring.reshard.ReshardRequest;
 import io.shardring.settings.InvalidSettingsException;
 import io.shardring.settings.NodeSettings;
+import io.shardring.settings.PlacementSettings;
 import io.shardring.settings.ReshardOverrides;
 import io.shardring.testing.Site;
 import java.util.Arrays;
@@ -49,7 +50,9 @@ class RecordTest {
         Shardring ring = site.startSlow("ab");
         List<NodeSettings> nodes = List.of(
                 node("a", site.server("a")), node("c d,é", site.server("c")).weighted(2));
-        ring.resharding().reshard(new ReshardRequest(nodes, 50, 4, ReshardOverrides.NONE));
+        ring.resharding()
+                .reshard(new ReshardRequest(
+                        nodes, PlacementSettings.DEFAULTS.withVirtualNodes(50), 4, ReshardOverrides.NONE));
 
         assertThat(record("a").replaceFirst("ring=[-0-9a-f]{36} ", "ring=ID "))
                 .isEqualTo("format=1 ring=ID epoch=3 phase=MOVING revision=4 from-revision=1"

@@ -1,7 +1,6 @@
 package io.shardring.testing;
 
 import static io.shardring.testing.TestRing.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.ScanArgs;
@@ -17,7 +16,9 @@ import io.shardring.RingStatus;
 import io.shardring.Shardring;
 import io.shardring.placement.Layout;
 import io.shardring.placement.Placement;
+import io.shardring.placement.Scheme;
 import io.shardring.reshard.ReshardRequest;
+import io.shardring.resp.Bytes;
 import io.shardring.settings.NodeSettings;
 import io.shardring.settings.ReshardOverrides;
 import io.shardring.settings.ReshardSettings;
@@ -208,9 +209,9 @@ public final class Site implements AfterEachCallback {
 
     /** Gives each key's node under a layout. */
     public static UnaryOperator<String> owners(String layout) {
-        Layout ring = new Layout(ShardringSettings.DEFAULT_VIRTUAL_NODES, members(layout));
+        Layout ring = new Layout(Scheme.ring(Scheme.DEFAULT_VIRTUAL_NODES), members(layout));
         Placement placement = ring.placement();
-        return key -> ring.names().get(placement.owner(key.getBytes(UTF_8), 0, key.getBytes(UTF_8).length));
+        return key -> ring.names().get(placement.owner(Bytes.of(key)));
     }
 
     /** Collects each message on these channels, as its channel, a space and its text. */

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.shardring.placement.Layout;
 import io.shardring.placement.Placement;
+import io.shardring.placement.Scheme;
+import io.shardring.resp.Bytes;
 import io.shardring.ring.ConnectionName;
 import io.shardring.ring.OwnKeys;
 import io.shardring.settings.NodeSettings;
@@ -48,7 +50,7 @@ abstract class Nodes implements AutoCloseable {
 
     private static Layout layout(String letters) {
         return new Layout(
-                VIRTUAL_NODES,
+                Scheme.ring(VIRTUAL_NODES),
                 letters.chars()
                         .distinct()
                         .mapToObj(Character::toString)
@@ -62,7 +64,7 @@ abstract class Nodes implements AutoCloseable {
         Placement placement = layout.placement();
         return key -> {
             byte[] bytes = key.getBytes(UTF_8);
-            return layout.names().get(placement.owner(bytes, 0, bytes.length));
+            return layout.names().get(placement.owner(Bytes.of(bytes)));
         };
     }
 

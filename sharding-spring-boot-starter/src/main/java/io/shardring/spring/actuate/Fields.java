@@ -3,6 +3,8 @@ package io.shardring.spring.actuate;
 import io.shardring.settings.InvalidSettingsException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,12 +77,18 @@ record Fields(String prefix, Map<?, ?> values) {
         return items.stream().map(String.class::cast).toList();
     }
 
-    /** For a field that has only one possible value. */
-    void absentOr(String name, String only) {
-        String value = text(name);
-        if (value != null && !value.equalsIgnoreCase(only)) {
-            throw unusable(name, only);
-        }
+    /** A range or slots: text, a number, or a list of those. */
+    @Nullable
+    String spans(String name) {
+        Object value = values.get(name);
+        return value instanceof List<?> items
+                ? items.stream().map(String::valueOf).collect(Collectors.joining(","))
+                : Objects.toString(value, null);
+    }
+
+    /** Of two spellings of a field, the one that is used. */
+    String either(String one, String other) {
+        return values.containsKey(one) ? one : other;
     }
 
     private InvalidSettingsException unusable(String name, String expected) {

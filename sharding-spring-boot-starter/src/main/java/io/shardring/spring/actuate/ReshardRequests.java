@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.shardring.reshard.ReshardRequest;
 import io.shardring.settings.InvalidSettingsException;
 import io.shardring.settings.NodeSettings;
+import io.shardring.settings.PlacementSettings;
 import io.shardring.settings.ReshardOverrides;
 import java.util.HashMap;
 import java.util.List;
@@ -27,16 +28,25 @@ final class ReshardRequests {
         return read(parse("body", requireNonNullElse(body, "{}")));
     }
 
-    /** Takes the body's fields as text. To name or weight nodes, {@code nodes} may be a JSON list. */
+    /** Takes the body's fields as text. To name or weight nodes, {@code nodes} may be a JSON list; {@code placement} is a type or a JSON object. */
     static ReshardRequest fromQuery(Map<String, @Nullable String> query, @Nullable String virtualNodes) {
         Map<String, @Nullable Object> fields = new HashMap<>(query);
         String nodes = query.get("nodes");
         if (nodes != null && JSON_LIST.matcher(nodes).lookingAt()) {
             fields.put("nodes", parse("nodes", "{\"list\": " + nodes + "}").get("list"));
         }
-        if (virtualNodes != null) {
-            fields.put("placement", Map.of("virtualNodes", virtualNodes));
+        String placement = query.get("placement");
+        Map<String, Object> scheme = new HashMap<>();
+        if (placement != null) {
+            scheme.putAll(
+                    placement.strip().startsWith("{")
+                            ? parse("placement", placement.strip())
+                            : Map.of("type", placement));
         }
+        if (virtualNodes != null) {
+            scheme.put("virtualNodes", virtualNodes);
+        }
+        fields.put("placement", scheme);
         return read(fields);
     }
 
@@ -63,7 +73,7 @@ final class ReshardRequests {
                 IntStream.range(0, nodes.size())
                         .mapToObj(i -> node("nodes[" + i + "]", nodes.get(i)))
                         .toList(),
-                virtualNodes(requireNonNullElse(request.values().get("placement"), Map.of())),
+                placement(requireNonNullElse(request.values().get("placement"), Map.of())),
                 request.number("revision"),
                 new ReshardOverrides(
                         request.flag("force"), request.flag("offline"), Set.copyOf(request.texts("lost"))));
@@ -73,17 +83,35 @@ final class ReshardRequests {
         if (item instanceof String url) {
             return NodeSettings.of(url);
         }
-        Fields node = Fields.of(path, item, "name", "url", "weight");
+        Fields node = Fields.of(path, item, "name", "url", "weight", "range", "slots", "label");
         return new NodeSettings(
-                node.text("url"), node.text("name"), requireNonNullElse(node.number("weight"), 1), null, null);
+                        node.text("url"), node.text("name"), requireNonNullElse(node.number("weight"), 1), null, null)
+                .withRange(node.spans("range"))
+                .withSlots(node.spans("slots"))
+                .withLabel(node.text("label"));
     }
 
     /** Accepts the spelling of the settings, and that of the endpoint's own answers. */
-    private static @Nullable Integer virtualNodes(Object object) {
-        Fields placement = Fields.of("placement", object, "type", "hash", "virtual-nodes", "virtualNodes");
-        placement.absentOr("type", "ring");
-        placement.absentOr("hash", "xxh3");
-        Integer dashed = placement.number("virtual-nodes");
-        return dashed != null ? dashed : placement.number("virtualNodes");
+    private static PlacementSettings placement(Object object) {
+        Fields placement = Fields.of(
+                "placement",
+                object,
+                "type",
+                "hash",
+                "virtual-nodes",
+                "virtualNodes",
+                "distribution",
+                "labels",
+                "hash-tag",
+                "hashTag",
+                "name");
+        return new PlacementSettings(
+                placement.text("type"),
+                placement.text("hash"),
+                placement.number(placement.either("virtual-nodes", "virtualNodes")),
+                placement.text("distribution"),
+                placement.text("labels"),
+                placement.text(placement.either("hash-tag", "hashTag")),
+                placement.text("name"));
     }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.lettuce.core.RedisException;
 import io.shardring.KeyLocation;
 import io.shardring.RingStatus;
+import io.shardring.error.CommandRefusedException;
 import io.shardring.error.ReshardRefusedException;
 import io.shardring.reshard.ReshardPlan;
 import io.shardring.reshard.ReshardStatus;
@@ -65,12 +66,14 @@ public class ShardringEndpoint {
             @Nullable String key,
             @Nullable String nodes,
             @Nullable String revision,
+            @Nullable String placement,
             @Nullable String virtualNodes,
             @Nullable String force,
             @Nullable String offline,
             @Nullable String lost) {
         Map<String, @Nullable String> layout = new HashMap<>();
         layout.put("nodes", nodes);
+        layout.put("placement", placement);
         layout.put("revision", revision);
         layout.put("force", force);
         layout.put("offline", offline);
@@ -122,7 +125,7 @@ public class ShardringEndpoint {
     private static WebEndpointResponse<OperationResponseBody> answer(Supplier<OperationResponseBody> work) {
         try {
             return new WebEndpointResponse<>(work.get());
-        } catch (InvalidSettingsException e) {
+        } catch (InvalidSettingsException | CommandRefusedException e) {
             return refusal(400, e.getMessage());
         } catch (ReshardRefusedException e) {
             return refusal(409, e.getMessage());

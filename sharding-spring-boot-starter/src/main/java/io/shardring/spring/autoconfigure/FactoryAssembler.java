@@ -1,7 +1,9 @@
 package io.shardring.spring.autoconfigure;
 
+import io.shardring.placement.CustomPlacement;
 import io.shardring.settings.InvalidSettingsException;
 import io.shardring.settings.NodeSettings;
+import io.shardring.settings.PlacementSettings;
 import io.shardring.settings.ReshardOverrides;
 import io.shardring.settings.ReshardSettings;
 import io.shardring.settings.ShardringSettings;
@@ -26,13 +28,16 @@ final class FactoryAssembler {
     private final BootRedisSettings boot;
     private final ObjectProvider<SslBundles> sslBundles;
     private final LettuceBeans lettuce;
+    private final ObjectProvider<CustomPlacement> customPlacements;
     private final ShardringSettings.Builder settings = ShardringSettings.builder();
 
     FactoryAssembler(
             ShardringProperties own,
             BootRedisSettings boot,
             ObjectProvider<SslBundles> sslBundles,
-            LettuceBeans lettuce) {
+            LettuceBeans lettuce,
+            ObjectProvider<CustomPlacement> customPlacements) {
+        this.customPlacements = customPlacements;
         this.own = own;
         this.boot = boot;
         this.sslBundles = sslBundles;
@@ -62,7 +67,16 @@ final class FactoryAssembler {
     /** Not for a service connection: these describe the listed nodes, and a container can outlive a change of them. */
     private void applyLayout() {
         ShardringProperties.Reshard reshard = own.reshard();
-        settings.virtualNodes(own.placement().virtualNodes())
+        ShardringProperties.Placement placement = own.placement();
+        customPlacements.orderedStream().forEach(settings::customPlacement);
+        settings.placement(new PlacementSettings(
+                        placement.type(),
+                        placement.hash(),
+                        placement.virtualNodes(),
+                        placement.distribution(),
+                        placement.labels(),
+                        placement.hashTag(),
+                        placement.name()))
                 .revision(own.revision())
                 .existingKeys(own.existingKeys())
                 .reshard(new ReshardSettings(
@@ -87,6 +101,9 @@ final class FactoryAssembler {
                         node.weight(),
                         resolved(prefix + "username", node.username()),
                         resolved(prefix + "password", node.password()))
+                .withRange(String.join(",", node.range()))
+                .withSlots(String.join(",", node.slots()))
+                .withLabel(node.label())
                 .withSentinelCredentials(
                         resolved(prefix + "sentinel.username", node.sentinel().username()),
                         resolved(prefix + "sentinel.password", node.sentinel().password()));

@@ -63,6 +63,8 @@ final class PropertyNameCheck implements BeanFactoryPostProcessor {
         return RING_SETTINGS.stream().anyMatch(name::means)
                 || name.means(NODE)
                 || name.means(LOST_NODE)
+                || name.means(NODE + ".range.0")
+                || name.means(NODE + ".slots.0")
                 || NODE_SETTINGS.stream().anyMatch(setting -> name.means(NODE + "." + setting))
                 || isEmptyGroup(name)
                 || (name.variable() && SERVICE_LINK.matcher(name.path()).matches());

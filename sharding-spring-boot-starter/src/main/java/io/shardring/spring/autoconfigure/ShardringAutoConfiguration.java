@@ -1,6 +1,7 @@
 package io.shardring.spring.autoconfigure;
 
 import io.lettuce.core.RedisCredentialsProvider;
+import io.shardring.placement.CustomPlacement;
 import io.shardring.spring.NodeCredentials;
 import io.shardring.spring.ShardringConnectionFactory;
 import io.shardring.spring.ShardringLettuceCustomizer;
@@ -55,10 +56,12 @@ public final class ShardringAutoConfiguration {
                 ObjectProvider<ShardringLettuceCustomizer> customizers,
                 ObjectProvider<NodeCredentials> nodeCredentials,
                 ObjectProvider<RedisCredentialsProvider> providers,
+                ObjectProvider<CustomPlacement> customPlacements,
                 ListableBeanFactory beans) {
             LettuceBeans lettuce = new LettuceBeans(customizers, nodeCredentials, providers);
             BootRedisSettings boot = new BootRedisSettings(environment);
-            ShardringConnectionFactory factory = new FactoryAssembler(properties, boot, sslBundles, lettuce)
+            ShardringConnectionFactory factory = new FactoryAssembler(
+                            properties, boot, sslBundles, lettuce, customPlacements)
                     .assemble(ServiceConnection.among(connectionDetails));
             ExistingSetupReport.log(boot, beans);
             return factory;

@@ -80,6 +80,9 @@ public record ShardringProperties(
      * @param username This node's own user.
      * @param password This node's own password.
      * @param sentinel Login for this node's own Sentinels.
+     * @param range Its ids under the placement "range", as in 1-250000, or 250001- for the last node.
+     * @param slots Its slots under the placement "slots", as in 0-511,900. With none on any node, they go by weight.
+     * @param label What the placements "twemproxy" and "jedis" hash for it, if its name does not say.
      */
     public record Node(
             @Nullable String url,
@@ -87,11 +90,14 @@ public record ShardringProperties(
             @DefaultValue("1") int weight,
             @Nullable String username,
             @Nullable String password,
-            @DefaultValue Sentinel sentinel) {
+            @DefaultValue Sentinel sentinel,
+            @DefaultValue List<String> range,
+            @DefaultValue List<String> slots,
+            @Nullable String label) {
 
         /** Binds a node given as text. It must not check the text: Boot would print a rejected one, password and all. */
         public static Node valueOf(String url) {
-            return new Node(url, null, 1, null, null, new Sentinel(null, null));
+            return new Node(url, null, 1, null, null, new Sentinel(null, null), List.of(), List.of(), null);
         }
 
         /** Leaves out the URL too, which can hold a password. */
@@ -155,25 +161,21 @@ public record ShardringProperties(
     /**
      * How keys are given to nodes.
      *
-     * @param type Placement scheme.
-     * @param hash Hash function for keys and for the nodes' points.
-     * @param virtualNodes Points on the ring for each unit of weight. Changing it changes where keys belong.
+     * @param type Placement scheme: ring, modulo, range, slots, twemproxy, jedis or custom. Defaults to ring, or to custom
+     *     if there is a CustomPlacement bean.
+     * @param hash Hash function. Each type has its own choices and default.
+     * @param virtualNodes For ring: points for each unit of weight. Defaults to 1000.
+     * @param distribution For twemproxy: ketama or modula. Defaults to ketama.
+     * @param labels For jedis: jedis-3, or jedis-2.9 for named shards of Jedis before 2.10. Defaults to jedis-3.
+     * @param hashTag For twemproxy and jedis: the two characters round a key's tag, in quotes. Defaults to none.
+     * @param name For custom: the name of the CustomPlacement bean's rule, if there are several.
      */
     public record Placement(
-            @DefaultValue("ring") Type type,
-            @DefaultValue("xxh3") Hash hash,
-            @DefaultValue("1000") int virtualNodes) {
-
-        /** The placement schemes. */
-        public enum Type {
-            /** Consistent hashing with virtual nodes. */
-            RING
-        }
-
-        /** The hash functions. */
-        public enum Hash {
-            /** The top 32 bits of XXH3-64. */
-            XXH3
-        }
-    }
+            @Nullable String type,
+            @Nullable String hash,
+            @Nullable Integer virtualNodes,
+            @Nullable String distribution,
+            @Nullable String labels,
+            @Nullable String hashTag,
+            @Nullable String name) {}
 }

@@ -91,7 +91,7 @@ class SettingsBindingTest {
                 .extracting("timeout", "connectTimeout", "stagingLimit", "crossTag")
                 .containsExactly(Duration.ofSeconds(3), Duration.ofMillis(250), 2L << 20, CrossTag.WARN);
         assertThat(settings)
-                .extracting("virtualNodes", "revision", "database", "clientName")
+                .extracting("layout.scheme.virtualNodes", "revision", "database", "clientName")
                 .containsExactly(160, 4, 2, "shop");
     }
 
@@ -128,7 +128,7 @@ class SettingsBindingTest {
 
         assertThat(settings.nodes()).extracting(NodeConfig::name).containsExactly(A, "b");
         assertThat(settings)
-                .extracting("connectTimeout", "virtualNodes", "clientName")
+                .extracting("connectTimeout", "layout.scheme.virtualNodes", "clientName")
                 .containsExactly(Duration.ofSeconds(1), 7, "shop");
     }
 
