@@ -41,7 +41,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -49,12 +51,16 @@ import reactor.core.Disposable;
 
 /** Opens sockets through Lettuce, which does the look-up, TLS, the login and the database. It owns the ring's threads. */
 public final class Dialer {
+    /** How long a shutdown waits for connections that are being made. */
+    private static final long HANDSHAKE_GRACE_MILLIS = 250;
+
     private final ShardringSettings settings;
     private final DefaultEventLoopGroupProvider eventLoops;
     private final ClientResources resources;
     private final Client client;
     private final Loop loop;
     private final Map<List<Object>, Sentinels> groups = new HashMap<>();
+    private final Set<CompletableFuture<?>> handshakes = ConcurrentHashMap.newKeySet();
 
     private volatile boolean stopped;
 
@@ -65,7 +71,7 @@ public final class Dialer {
         ClientResources.Builder builder = DefaultClientResources.builder()
                 .threadFactoryProvider(threads)
                 .computationThreadPoolSize(2)
-                .addressResolverGroup(uncachedDns());
+                .addressResolverGroup(new DnsAddressResolverGroup(uncachedDns()));
         settings.lettuce().resources().accept(builder);
         resources = builder.eventLoopGroupProvider(eventLoops).build();
         loop = new Loop(eventLoops.allocate(Transports.eventLoopGroupClass()).next());
@@ -86,12 +92,12 @@ public final class Dialer {
     }
 
     /** Connections are rare, and one that follows a failure must find the server's new address. */
-    private static DnsAddressResolverGroup uncachedDns() {
-        return new DnsAddressResolverGroup(new DnsNameResolverBuilder()
+    static DnsNameResolverBuilder uncachedDns() {
+        return new DnsNameResolverBuilder()
                 .datagramChannelType(Transports.datagramChannelClass())
                 .socketChannelType(Transports.socketChannelClass().asSubclass(SocketChannel.class))
                 .resolveCache(NoopDnsCache.INSTANCE)
-                .cnameCache(NoopDnsCnameCache.INSTANCE));
+                .cnameCache(NoopDnsCnameCache.INSTANCE);
     }
 
     public Loop loop() {
@@ -157,9 +163,10 @@ public final class Dialer {
             return failedFuture(new RedisException("Shardring is closed"));
         }
         return credentials(node)
-                .thenCompose(credentials -> client.connectAsync(
-                        ByteArrayCodec.INSTANCE,
-                        extras.apply(uri(node, server, credentials)).build()))
+                .thenComposeAsync(
+                        credentials -> handshake(
+                                extras.apply(uri(node, server, credentials)).build()),
+                        loop)
                 .handleAsync(
                         (connection, failure) -> {
                             if (failure != null) {
@@ -174,6 +181,16 @@ public final class Dialer {
                             return link;
                         },
                         loop);
+    }
+
+    private CompletableFuture<? extends StatefulRedisConnection<?, ?>> handshake(RedisURI uri) {
+        if (stopped) {
+            throw new RedisException("Shardring is closed");
+        }
+        var handshake = client.connectAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture();
+        handshakes.add(handshake);
+        handshake.whenComplete((connection, failure) -> handshakes.remove(handshake));
+        return handshake;
     }
 
     /** A provider is asked off the event loop, because it may block while it fetches a token. */
@@ -246,6 +263,11 @@ public final class Dialer {
     public void shutDown() {
         client.shutdown();
         resources.addressResolverGroup().close();
+        // Lettuce misses sockets that are still connecting, and Netty does too if it is stopped while it is busy.
+        Futures.settled(List.copyOf(handshakes))
+                .completeOnTimeout(true, HANDSHAKE_GRACE_MILLIS, TimeUnit.MILLISECONDS)
+                .join();
+        client.closeSockets();
         eventLoops.shutdown(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
         resources.shutdown(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
     }
@@ -265,6 +287,10 @@ public final class Dialer {
             }
             release(connection);
             throw new RedisException("it closed the connection after the login");
+        }
+
+        void closeSockets() {
+            channels.close().awaitUninterruptibly(2, TimeUnit.SECONDS);
         }
 
         void release(StatefulRedisConnection<?, ?> connection) {

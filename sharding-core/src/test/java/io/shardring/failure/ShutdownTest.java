@@ -3,6 +3,7 @@ package io.shardring.failure;
 import static io.shardring.failure.Rings.connections;
 import static io.shardring.failure.Rings.keyOn;
 import static io.shardring.failure.Rings.patiently;
+import static io.shardring.testing.TestRing.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.RedisFuture;
@@ -54,5 +55,25 @@ class ShutdownTest {
             assertThat(group.sentinels().get(0).direct().clientList().lines()).hasSize(1);
         });
         assertThat(log.all()).allMatch(line -> line.contains("\"frozen\""));
+    }
+
+    @Test
+    void closingWhileConnectionsAreBeingMadeLeavesNoSocketAndLogsNoWarning() {
+        RedisServer server = rig.own(RedisServer.start());
+        LogLines log = rig.own(new LogLines());
+
+        for (int round = 0; round < 10; round++) {
+            Shardring ring = rig.serving(ShardringSettings.builder().nodes(server.address()));
+            // Each of these dials a connection of its own.
+            for (int i = 0; i < 50; i++) {
+                ring.connect().async().blpop(0, "list");
+            }
+            ring.close();
+        }
+
+        eventually()
+                .untilAsserted(
+                        () -> assertThat(server.direct().clientList().lines()).hasSize(1));
+        assertThat(log.all()).allMatch(line -> line.startsWith("INFO"));
     }
 }
