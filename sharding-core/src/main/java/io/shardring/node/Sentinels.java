@@ -9,6 +9,7 @@ import io.shardring.resp.Request;
 import io.shardring.settings.Address;
 import io.shardring.settings.NodeConfig;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -36,6 +37,9 @@ public final class Sentinels {
     /** How long the first answer waits for the others, of which one may know of a later promotion. */
     private static final Duration SECOND_OPINION = Duration.ofMillis(100);
 
+    /** Sentinel promotes no replica whose link has been down for more than so many {@code down-after-milliseconds}. */
+    private static final long STALE_AFTER_PERIODS = 10;
+
     private final Address.Group group;
     private final Loop loop;
     private final List<Sentinel> sentinels;
@@ -48,10 +52,11 @@ public final class Sentinels {
     /**
      * A replica, as Sentinel sees it.
      *
-     * @param alive it answers, so Sentinel could promote it
+     * @param alive it answers
      * @param linked it follows the primary
+     * @param priority the lowest is promoted first; 0 if Sentinel would not promote it at all
      */
-    public record Replica(Address.Server address, boolean alive, boolean linked) {
+    public record Replica(Address.Server address, boolean alive, boolean linked, long priority) {
         public boolean healthy() {
             return alive && linked;
         }
@@ -59,11 +64,21 @@ public final class Sentinels {
 
     /** What one Sentinel says. */
     public record View(long epoch, Address.Server primary, List<Replica> replicas) {
-        /** How many replicas could take the primary's place now. */
-        public long candidates() {
-            return replicas.stream()
+        /**
+         * How many replicas must confirm a write for Sentinel's next choice to have it. Sentinel takes, of the live
+         * replicas with the best priority, the one that has received most, even if that has lost its link. {@code WAIT}
+         * does not say who confirmed, so it takes one more than all the others to be sure of one of those.
+         */
+        public long confirmationsNeeded() {
+            List<Long> priorities = replicas.stream()
                     .filter(replica -> replica.alive && !replica.address.equals(primary))
-                    .count();
+                    .map(Replica::priority)
+                    .toList();
+            return priorities.stream()
+                    .filter(priority -> priority > 0)
+                    .min(Comparator.naturalOrder())
+                    .map(best -> priorities.size() - Collections.frequency(priorities, best) + 1)
+                    .orElse(0);
         }
     }
 
@@ -221,19 +236,28 @@ public final class Sentinels {
 
         private View read(Reply sequence) {
             List<Reply> replies = sequence.elements();
-            long epoch = Long.parseLong(replies.get(0).field("config-epoch").text());
+            long epoch = number(replies.get(0), "config-epoch");
             List<Reply> primary = replies.get(1).elements();
             List<Replica> replicas = replies.get(2).isError()
                     ? List.of()
-                    : replies.get(2).elements().stream()
-                            .map(replica -> new Replica(
-                                    server(replica.field("ip"), replica.field("port")),
-                                    // After a promotion, the old primary is listed before it has answered once.
-                                    replica.field("flags").text().equals("slave")
-                                            && !replica.field("runid").text().isEmpty(),
-                                    replica.field("master-link-status").text().equals("ok")))
-                            .toList();
+                    : replies.get(2).elements().stream().map(this::replica).toList();
             return new View(epoch, server(primary.get(0), primary.get(1)), replicas);
+        }
+
+        private Replica replica(Reply fields) {
+            boolean tooStale = number(fields, "master-link-down-time")
+                    > STALE_AFTER_PERIODS * number(fields, "down-after-milliseconds");
+            return new Replica(
+                    server(fields.field("ip"), fields.field("port")),
+                    // After a promotion, the old primary is listed before it has answered once.
+                    fields.field("flags").text().equals("slave")
+                            && !fields.field("runid").text().isEmpty(),
+                    fields.field("master-link-status").text().equals("ok"),
+                    tooStale ? 0 : number(fields, "slave-priority"));
+        }
+
+        private static long number(Reply fields, String name) {
+            return Long.parseLong(fields.field(name).text());
         }
 
         private Address.Server server(Reply host, Reply port) {

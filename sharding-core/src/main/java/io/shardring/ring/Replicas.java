@@ -40,11 +40,11 @@ public final class Replicas {
 
     /**
      * Completes once the replicas have all that the node has answered so far. Fails if they take too long. Besides the
-     * connected ones, it waits for any that Sentinel could promote although it has lost its link to the primary.
+     * connected ones, it waits for one that Sentinel would promote although it has lost its link to the primary.
      */
     public static CompletableFuture<Boolean> await(Node node, long connected, Duration timeout) {
-        long replicas =
-                Math.max(connected, node.group().map(Sentinels.View::candidates).orElse(0L));
+        long replicas = Math.max(
+                connected, node.group().map(Sentinels.View::confirmationsNeeded).orElse(0L));
         if (replicas == 0) {
             return completedFuture(true);
         }

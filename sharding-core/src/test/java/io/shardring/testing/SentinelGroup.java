@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.NestedMultiOutput;
+import io.lettuce.core.output.StatusOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import java.time.Duration;
@@ -58,6 +59,16 @@ public final class SentinelGroup implements AutoCloseable {
                         CommandType.SENTINEL,
                         new NestedMultiOutput<>(StringCodec.UTF8),
                         new CommandArgs<>(StringCodec.UTF8).add(question).add(name));
+    }
+
+    /** Sets how long every Sentinel waits before it takes a silent member for dead. */
+    public void declareDownAfter(Duration silence) {
+        sentinels.forEach(sentinel -> sentinel.direct()
+                .dispatch(
+                        CommandType.SENTINEL,
+                        new StatusOutput<>(StringCodec.UTF8),
+                        new CommandArgs<>(StringCodec.UTF8)
+                                .addValues("SET", name, "down-after-milliseconds", "" + silence.toMillis())));
     }
 
     public String url() {
