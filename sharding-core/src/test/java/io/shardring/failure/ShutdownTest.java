@@ -65,9 +65,10 @@ class ShutdownTest {
         for (int round = 0; round < 10; round++) {
             Shardring ring = rig.serving(ShardringSettings.builder().nodes(server.address()));
             // Each of these dials a connection of its own.
-            for (int i = 0; i < 50; i++) {
+            for (int i = 0; i < 200; i++) {
                 ring.connect().async().blpop(0, "list");
             }
+            ring.connect().sync().get("k");
             ring.close();
         }
 

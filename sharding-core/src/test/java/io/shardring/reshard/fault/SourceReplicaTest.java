@@ -30,6 +30,7 @@ class SourceReplicaTest {
         try (Relay replication = Relay.to(play.nodes.server("a"));
                 RedisServer replica = RedisServer.start("--replicaof", "127.0.0.1", "" + replication.port())) {
             eventually().until(() -> "up".equals(replica.info("master_link_status")));
+            eventually().until(() -> play.nodes.direct("a").info("replication").contains("state=online"));
             Fault lagging = replication.hold(Traffic.REPLIES);
 
             // The first try moves the key. The second finds the source without it, and must wait just the same.
