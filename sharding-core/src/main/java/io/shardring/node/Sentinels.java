@@ -1,6 +1,7 @@
 package io.shardring.node;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import io.lettuce.core.RedisException;
@@ -42,6 +43,7 @@ public final class Sentinels {
 
     private final Address.Group group;
     private final Loop loop;
+    private final Duration patience;
     private final List<Sentinel> sentinels;
     private final Set<Link> links = new HashSet<>();
     private final Set<Attempt> dials = new HashSet<>();
@@ -85,6 +87,7 @@ public final class Sentinels {
     Sentinels(NodeConfig node, Address.Group group, Dialer dialer) {
         this.group = group;
         loop = dialer.loop();
+        patience = dialer.timeout().dividedBy(4);
         sentinels = group.sentinels().stream()
                 .map(address -> new Sentinel(node.sentinel(address), dialer))
                 .toList();
@@ -104,7 +107,7 @@ public final class Sentinels {
         }
         Attempt attempt = new Attempt();
         dials.add(attempt);
-        dial.apply(known.primary).whenComplete((link, failure) -> {
+        dial.apply(known.primary).thenCompose(this::confirmed).whenComplete((link, failure) -> {
             dials.remove(attempt);
             if (failure != null) {
                 refresh();
@@ -121,13 +124,29 @@ public final class Sentinels {
                 failure -> failure instanceof CancellationException ? dialPrimary(dial) : failedFuture(failure));
     }
 
-    private CompletableFuture<?> firstView() {
+    /**
+     * A replaced primary that has just restarted still calls itself a primary, and has old data. So the first connection
+     * after a break waits for the Sentinels' latest word, unless they are silent.
+     */
+    private CompletableFuture<Link> confirmed(Link link) {
+        return links.isEmpty()
+                ? CompletableFuture.anyOf(enough(refresh()), loop.after(patience))
+                        .thenApply(ignored -> link)
+                : completedFuture(link);
+    }
+
+    /** Completes when all have answered or failed, or soon after the first answer. */
+    private CompletableFuture<Boolean> enough(List<CompletableFuture<Boolean>> answers) {
         CompletableFuture<Boolean> enough = new CompletableFuture<>();
-        List<CompletableFuture<Boolean>> answers = refresh();
         answers.forEach(answer ->
                 answer.thenCompose(ignored -> loop.after(SECOND_OPINION)).thenAccept(enough::complete));
         Futures.settled(answers).thenAccept(enough::complete);
-        return enough.thenRun(() -> {
+        return enough;
+    }
+
+    private CompletableFuture<?> firstView() {
+        List<CompletableFuture<Boolean>> answers = refresh();
+        return enough(answers).thenRun(() -> {
             if (view == null) {
                 throw new RedisException("no Sentinel knows the group \"" + group.name() + "\" ("
                         + answers.stream()
@@ -149,8 +168,13 @@ public final class Sentinels {
                 .max(Comparator.comparingLong(View::epoch)
                         .thenComparing(each -> before != null && each.primary.equals(before.primary)))
                 .orElse(before);
-        // A Sentinel that lags must not undo a promotion while the old primary still takes connections.
-        if (best == null || (before != null && best.epoch < before.epoch && !links.isEmpty())) {
+        // A Sentinel that lags must not undo a promotion while the promoted server still takes connections. A lower
+        // epoch with the same primary is believed: Sentinels that were set up afresh count from zero again.
+        if (best == null
+                || (before != null
+                        && best.epoch < before.epoch
+                        && !best.primary.equals(before.primary)
+                        && !links.isEmpty())) {
             return;
         }
         view = best;

@@ -11,6 +11,8 @@ import io.shardring.Shardring;
 import io.shardring.settings.NodeSettings;
 import io.shardring.settings.ShardringSettings;
 import io.shardring.testing.RedisServer;
+import io.shardring.testing.SentinelGroup;
+import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -67,6 +69,42 @@ class SentinelsTest {
         awaitServing(ring);
 
         assertWritesReachThePrimary(ring);
+    }
+
+    @Test
+    void sentinelsThatStartAfreshWithALowerEpochAreStillFollowed() {
+        RedisServer sentinel = sentinel("g", primary, "sentinel config-epoch g 5");
+        Shardring ring = rig.serving(settings(sentinel));
+        RedisServer replica = rig.own(RedisServer.start("--replicaof", "127.0.0.1", "" + primary.port()));
+        patiently().until(() -> primary.info("connected_slaves").equals("1"));
+
+        watchAfresh(sentinel, primary);
+        patiently().until(() -> ring.status().nodes().get(0).members().size() == 2);
+        replica.direct().replicaofNoOne();
+        watchAfresh(sentinel, replica);
+
+        patiently()
+                .until(() ->
+                        connections(primary).isEmpty() && !connections(replica).isEmpty());
+    }
+
+    /** No event announces this change, as none does between a promotion and the end of its failover. */
+    @Test
+    void aReplacedPrimaryThatTakesConnectionsAgainIsNotUsed() {
+        RedisServer old = rig.own(RedisServer.start());
+        RedisServer sentinel = sentinel("g", old);
+        Shardring ring = rig.serving(settings(sentinel).timeout(Duration.ofMinutes(1)));
+
+        watchAfresh(sentinel, primary);
+        old.direct().clientKill(KillArgs.Builder.typeNormal().skipme());
+        awaitServing(ring);
+
+        assertWritesReachThePrimary(ring);
+    }
+
+    private static void watchAfresh(RedisServer sentinel, RedisServer watched) {
+        SentinelGroup.tell(sentinel, "REMOVE", "g");
+        SentinelGroup.tell(sentinel, "MONITOR", "g", "127.0.0.1", "" + watched.port(), "1");
     }
 
     @Test

@@ -63,12 +63,16 @@ public final class SentinelGroup implements AutoCloseable {
 
     /** Sets how long every Sentinel waits before it takes a silent member for dead. */
     public void declareDownAfter(Duration silence) {
-        sentinels.forEach(sentinel -> sentinel.direct()
+        sentinels.forEach(sentinel -> tell(sentinel, "SET", name, "down-after-milliseconds", "" + silence.toMillis()));
+    }
+
+    /** Runs a subcommand of {@code SENTINEL} that answers OK. */
+    public static void tell(RedisServer sentinel, String... words) {
+        sentinel.direct()
                 .dispatch(
                         CommandType.SENTINEL,
                         new StatusOutput<>(StringCodec.UTF8),
-                        new CommandArgs<>(StringCodec.UTF8)
-                                .addValues("SET", name, "down-after-milliseconds", "" + silence.toMillis())));
+                        new CommandArgs<>(StringCodec.UTF8).addValues(words));
     }
 
     public String url() {
