@@ -19,8 +19,11 @@ import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import io.shardring.routing.Router;
 import io.shardring.settings.ShardringSettings;
+import io.shardring.verify.Verification;
+import io.shardring.verify.Verifier;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,6 +127,15 @@ public final class Shardring implements AutoCloseable {
     /** Asks every node how it is, and waits at most the timeout. A node that does not answer is reported as down. */
     public RingStatus status() {
         return new StatusProbe(ring, resharding).take();
+    }
+
+    /**
+     * Scans every node for keys that are not where the layout would look, and blocks until that is done. It writes nothing.
+     *
+     * @param progress hears how far it is, four times a second, on the caller's thread
+     */
+    public Verification verify(Consumer<Verification> progress) {
+        return Verifier.run(ring, progress);
     }
 
     /** Why every command is refused until the settings are changed, or null. Unreachable nodes are no such reason. */

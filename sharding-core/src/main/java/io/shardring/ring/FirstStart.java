@@ -2,6 +2,8 @@ package io.shardring.ring;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import io.shardring.fit.Fit;
+import io.shardring.fit.Sample;
 import io.shardring.node.Futures;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
@@ -9,6 +11,7 @@ import io.shardring.resp.Bytes;
 import io.shardring.resp.ErrorReply;
 import io.shardring.settings.ExistingKeys;
 import io.shardring.settings.InvalidSettingsException;
+import io.shardring.settings.NodeConfig;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,10 +80,28 @@ final class FirstStart {
                         node + " already holds keys, and this layout would look for " + misplaced + " of the "
                                 + samples.get(i).size()
                                 + " that were sampled on other nodes, so they would seem to vanish.",
-                        "Start once with the layout that wrote them; for one Redis, that is the only entry in nodes. Then add the other"
-                                + " nodes and raise revision, and the keys move while you serve. If they do not matter, set existing-keys to ignore.");
+                        "Start once with the layout that wrote them; for one Redis, that is the only entry in nodes. Then list the"
+                                + " nodes that you want and raise revision, and the keys move while you serve. If they do not matter, set existing-keys to ignore.\n\n"
+                                + suggestion(samples));
             }
         }
+    }
+
+    /** The samples are in the order of the topology's nodes. */
+    private String suggestion(List<List<Bytes>> samples) {
+        List<NodeConfig> listed = ring.settings().nodes();
+        Sample sample = new Sample(listed);
+        for (int i = 0; i < samples.size(); i++) {
+            int place = listed.indexOf(topology.nodes().get(i).config());
+            samples.get(i).forEach(key -> sample.add(place, key));
+        }
+        return Fit.find(sample, topology.record().to()).stream()
+                .findFirst()
+                .map(fit -> Suggestion.of(fit, ring.settings().revision()))
+                .map(best ->
+                        best.describe() + " The verify command checks every key. The settings are:\n\n" + best.yaml())
+                .orElse(
+                        "No known placement fits the sample, or it is too small to tell. The verify command looks at every key.");
     }
 
     /** Nothing, if this user may not scan. */
