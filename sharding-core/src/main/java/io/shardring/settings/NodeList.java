@@ -100,8 +100,8 @@ record NodeList(
                         node.weight(),
                         given == null ? url.asWritten() : null,
                         plainText(property + ".label", node.label()),
-                        stripped(node.range()),
-                        stripped(node.slots())),
+                        node.range(),
+                        node.slots()),
                 url.address(),
                 own,
                 node.sentinel().or(sentinelCredentials),
@@ -109,12 +109,8 @@ record NodeList(
                 url.verifyPeer());
     }
 
-    private static @Nullable String stripped(@Nullable String text) {
-        return text == null || text.isBlank() ? null : text.strip();
-    }
-
     private static @Nullable String plainText(String property, @Nullable String written) {
-        String text = stripped(written);
+        String text = written == null || written.isBlank() ? null : written.strip();
         if (text != null
                 && (text.length() > MAX_NAME_LENGTH
                         || text.contains("${")

@@ -27,6 +27,11 @@ public record NodeSettings(
         @Nullable String range,
         @Nullable String slots,
         @Nullable String label) {
+    public NodeSettings {
+        range = range == null || range.isBlank() ? null : range;
+        slots = slots == null || slots.isBlank() ? null : slots;
+    }
+
     /** A node with none of the rarer settings. */
     public NodeSettings(
             @Nullable String url,

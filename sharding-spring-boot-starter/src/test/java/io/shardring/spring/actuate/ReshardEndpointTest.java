@@ -56,7 +56,7 @@ class ReshardEndpointTest {
             400 | revision: The value    | {'nodes': '$a', 'revision': 99999999999}
             400 | true or false          | {'nodes': '$a', 'force': 'yes'}
             400 | lost: The value        | {'nodes': '$a', 'lost': [1]}
-            400 | placement.type         | {'nodes': '$a', 'placement': {'type': 'modulo'}}
+            400 | placement.type         | {'nodes': '$a', 'placement': {'type': 'random'}}
             400 | 1 or more              | {'nodes': '$a', 'placement': {'virtual-nodes': 0}}
             409 | cannot carry credentia | {'nodes': '$a,$b,redis://:hunter2@$c'}
             409 | needs a higher one     | {'nodes': '$a', 'revision': 1}

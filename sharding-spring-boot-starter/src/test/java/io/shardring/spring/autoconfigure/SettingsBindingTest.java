@@ -2,8 +2,13 @@ package io.shardring.spring.autoconfigure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.shardring.node.Node;
+import io.shardring.placement.CustomPlacement;
+import io.shardring.ring.RingRecord;
+import io.shardring.ring.Yaml;
 import io.shardring.settings.Credentials;
 import io.shardring.settings.CrossTag;
 import io.shardring.settings.ExistingKeys;
@@ -20,8 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.env.PropertiesPropertySourceLoader;
 import org.springframework.boot.env.YamlPropertySourceLoader;
@@ -288,6 +295,56 @@ class SettingsBindingTest {
                         "sharding.redis.sentinel.username",
                         "sharding.redis.sentinel.password",
                         "sharding.redis.placement.virtual-nodes");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {type: Slots, hash: CODIS}                   | slots: '0-511, 900,' | slots: [512-899, 901-1023] | slots (hash codis)
+            {type: range}                                | range: 7             | range: 8-                  | range (hash numeric-id)
+            {type: twemproxy, hash-tag: '::', hash: FNV1A-32} | weight: 3       | name: it's                 | twemproxy (hash fnv1a_32, distribution ketama, hash-tag ::)
+            {type: jedis, labels: jedis-2.9, hashTag: '{}'} | weight: 0         | name: b                    | jedis (hash murmur64a, labels jedis-2.9, hash-tag {})
+            {type: modulo, hash: java_hashcode}          | name: z              | name: a                    | modulo (hash java-hashcode)
+            """)
+    void everyPlacementBindsAndItsPrintedYamlGivesTheSameLayout(
+            String placement, String first, String second, String scheme) throws IOException {
+        ShardringSettings settings =
+                bind(yaml("sharding.redis:\n  placement: %s\n  nodes:\n  - url: %s\n    %s\n  - url: %s\n    %s"
+                        .formatted(placement, A.replace("127.0.0.1", "LocalHost"), first, B, second)));
+
+        assertThat(settings.layout().scheme()).hasToString(scheme);
+        assertThat(bind(yaml(Yaml.of(RingRecord.proposal(settings)))).layout()).isEqualTo(settings.layout());
+    }
+
+    @Test
+    void aHashTagThatYamlReadsAsAnEmptyMapIsNotTakenForNone() throws IOException {
+        PropertySource<?> unquoted =
+                yaml("sharding.redis:\n  nodes: " + A + "\n  placement:\n    type: twemproxy\n    hash-tag: {}");
+
+        assertThatThrownBy(() -> bind(unquoted)).hasStackTraceContaining("put it in quotes");
+    }
+
+    @Test
+    void aCustomPlacementBeanIsUsed() {
+        CustomPlacement custom = new CustomPlacement() {
+            @Override
+            public String name() {
+                return "last";
+            }
+
+            @Override
+            public Function<byte[], String> over(List<Node> nodes) {
+                return key -> nodes.get(nodes.size() - 1).name();
+            }
+        };
+
+        Apps.runner()
+                .withBean(CustomPlacement.class, () -> custom)
+                .withPropertyValues("sharding.redis.nodes=" + B + "," + A)
+                .run(app -> assertThat(app.getBean(ShardringConnectionFactory.class)
+                                .getShardring()
+                                .locate("any")
+                                .node())
+                        .isEqualTo(A));
     }
 
     /** The settings that the ring runs on, given sources in falling precedence. */
