@@ -43,6 +43,7 @@
   </dependencies>
 
   <build>
+    <finalName>sample-app</finalName>
     <plugins>
       <plugin>
         <groupId>org.springframework.boot</groupId>
@@ -50,6 +51,13 @@
         <configuration>
           <mainClass>${start-class}</mainClass>
         </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>repackage</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

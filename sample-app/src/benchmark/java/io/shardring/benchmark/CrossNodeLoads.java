@@ -1,12 +1,11 @@
 package io.shardring.benchmark;
 
-import io.shardring.resp.Bytes;
-
 import static io.shardring.benchmark.Load.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lettuce.core.cluster.SlotHash;
 import io.shardring.placement.Placement;
+import io.shardring.resp.Bytes;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

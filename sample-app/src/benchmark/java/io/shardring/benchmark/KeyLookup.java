@@ -1,14 +1,12 @@
 package io.shardring.benchmark;
 
-import io.shardring.resp.Bytes;
-
-import io.shardring.placement.Scheme;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.shardring.placement.Layout;
 import io.shardring.placement.Placement;
+import io.shardring.placement.Scheme;
+import io.shardring.resp.Bytes;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;

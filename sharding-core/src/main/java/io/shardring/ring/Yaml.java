@@ -7,6 +7,7 @@ import io.shardring.placement.PlacementType;
 import io.shardring.placement.Scheme;
 import io.shardring.settings.Seat;
 import io.shardring.settings.Seating;
+import io.shardring.settings.ShardringSettings;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -15,12 +16,27 @@ public final class Yaml {
     private Yaml() {}
 
     public static String of(RingRecord record) {
-        return of(record, name -> requireNonNull(record.addresses().get(name)).url());
+        return of(record, addresses(record));
+    }
+
+    /** For a new ring, with more settings below {@code sharding.redis}, whose values are written as they are. */
+    public static String of(ShardringSettings settings, Map<String, String> more) {
+        RingRecord record = RingRecord.proposal(settings);
+        return of(record, addresses(record), more);
+    }
+
+    private static UnaryOperator<String> addresses(RingRecord record) {
+        return name -> requireNonNull(record.addresses().get(name)).url();
     }
 
     static String of(RingRecord record, UnaryOperator<String> address) {
+        return of(record, address, Map.of());
+    }
+
+    private static String of(RingRecord record, UnaryOperator<String> address, Map<String, String> more) {
         Layout layout = record.intended();
         StringBuilder yaml = new StringBuilder("sharding:\n  redis:\n    revision: " + record.revision() + "\n");
+        more.forEach((setting, value) -> line(yaml, "    ", setting, value));
         Map<String, String> placement = layout.scheme().settings();
         if (layout.isRing()) {
             placement

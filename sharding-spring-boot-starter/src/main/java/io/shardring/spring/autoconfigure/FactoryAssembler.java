@@ -10,6 +10,7 @@ import io.shardring.settings.ShardringSettings;
 import io.shardring.spring.ShardringConnectionFactory;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -45,6 +46,11 @@ final class FactoryAssembler {
     }
 
     ShardringConnectionFactory assemble(@Nullable ServiceConnection service) {
+        return assemble(service, ShardringConnectionFactory::new);
+    }
+
+    /** Collects the settings for the last step, which checks them. */
+    <T> T assemble(@Nullable ServiceConnection service, Function<ShardringSettings.Builder, T> lastStep) {
         first(own.timeout(), boot::timeout).ifPresent(settings::timeout);
         first(own.connectTimeout(), boot::connectTimeout).ifPresent(settings::connectTimeout);
         first(own.clientName(), boot::clientName).ifPresent(settings::clientName);
@@ -58,7 +64,7 @@ final class FactoryAssembler {
                 applyTls();
                 applyLayout();
             }
-            return new ShardringConnectionFactory(settings);
+            return lastStep.apply(settings);
         } catch (InvalidSettingsException e) {
             throw SetupException.invalid(boot.sourceOf(e.property()), e.problem(), e.cure());
         }
