@@ -6,7 +6,8 @@ export PATH="$PATH:/usr/sbin"
 install_debian_packages() {
   local missing=() entry
   for entry in javac:default-jdk-headless mvn:maven git:git curl:curl openssl:openssl \
-    redis-server:redis-server redis-cli:redis-tools nutcracker:nutcracker; do
+    redis-server:redis-server redis-cli:redis-tools nutcracker:nutcracker \
+    chromium:chromium chromedriver:chromium-driver; do
     command -v "${entry%:*}" >/dev/null || missing+=("${entry#*:}")
   done
   ((${#missing[@]} > 0)) || return 0
