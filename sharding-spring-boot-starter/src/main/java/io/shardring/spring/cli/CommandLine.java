@@ -18,13 +18,15 @@ public final class CommandLine {
             Commands:
               import   Prints the settings for a fleet that twemproxy, Codis or Redis Cluster shards.
               compare  Shows each placement's balance, and how many keys a change of nodes moves.
+              verify   Scans the nodes for keys that are not where the settings would look.
 
             COMMAND --help describes one. In place of a file, - reads standard input.
             Exit codes: 0 done, 1 misplaced keys, 2 bad input, 3 an incomplete scan.
             """;
     private static final Map<String, Command> COMMANDS = Map.of(
             "import", new Command(ImportCommand.HELP, ImportCommand::run),
-            "compare", new Command(CompareCommand.HELP, CompareCommand::run));
+            "compare", new Command(CompareCommand.HELP, CompareCommand::run),
+            "verify", new Command(VerifyCommand.HELP, VerifyCommand::run));
 
     private record Command(String help, BiFunction<Arguments, Terminal, Exit> action) {}
 
