@@ -32,6 +32,7 @@ final class VerifyCommand {
         // Other names than the starter's can fill placeholders, as in ${redis.host} or ${REDIS_PASSWORD}.
         arguments.allowOnly(name -> name.contains(".") || name.matches("[A-Z0-9_]+"));
         ShardringSettings settings = ApplicationSettings.load(arguments, terminal);
+        terminal.err().println("Scanning database " + settings.database() + ".");
         Verification result;
         try {
             result = Verifier.run(settings, new Progress(terminal.err()));
@@ -39,6 +40,9 @@ final class VerifyCommand {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }
         print(result, terminal.out());
+        if (result.state() == Verification.State.OK && result.scanned() == 0) {
+            terminal.err().println("Note: The nodes hold no keys in this database, so any layout passes.");
+        }
         return switch (result.state()) {
             case OK -> Exit.OK;
             case MISPLACED -> Exit.MISPLACED_KEYS;
@@ -76,7 +80,7 @@ final class VerifyCommand {
         }
     }
 
-    /** Prints the first report, and then one every two seconds. */
+    /** Prints the first report that has keys, and then one every two seconds. */
     private static final class Progress implements Consumer<Verification> {
         private final PrintStream err;
         private long due = System.nanoTime();
@@ -88,7 +92,7 @@ final class VerifyCommand {
         @Override
         public void accept(Verification sofar) {
             long now = System.nanoTime();
-            if (now - due >= 0) {
+            if (sofar.scanned() > 0 && now - due >= 0) {
                 due = now + TimeUnit.SECONDS.toNanos(2);
                 err.println(sofar.summary());
             }

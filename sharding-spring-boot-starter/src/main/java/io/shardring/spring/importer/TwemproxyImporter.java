@@ -194,7 +194,14 @@ public final class TwemproxyImporter {
 
     private void readConnection() {
         int database = number("redis_db");
-        if (database > 0) {
+        String password = scalar("redis_auth");
+        if (database > 0 && !password.isEmpty()) {
+            dropped(
+                    "redis_db",
+                    "With redis_auth, twemproxy selects the database before it logs in, fails, and keeps its keys in"
+                            + " database 0. If INFO keyspace shows them in db" + database + ", add database: "
+                            + database + ".");
+        } else if (database > 0) {
             settings.database(database);
             more.put("database", Integer.toString(database));
         }
@@ -206,7 +213,6 @@ public final class TwemproxyImporter {
         } else {
             notes.add("With no timeout, twemproxy waits for ever. The ring's default timeout applies.");
         }
-        String password = scalar("redis_auth");
         if (!password.isEmpty()) {
             settings.password(password);
             notes.add("redis_auth is not printed. Put it in the environment variable " + Imported.PASSWORD_VARIABLE

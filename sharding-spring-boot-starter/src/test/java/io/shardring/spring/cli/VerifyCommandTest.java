@@ -40,7 +40,7 @@ class VerifyCommandTest {
 
         assertThat(wrong.code()).isEqualTo(1);
         assertThat(wrong.out()).contains("of 400 keys are not", "numeric-id").doesNotContain("s3cret");
-        assertThat(wrong.err()).startsWith("Scanned");
+        assertThat(wrong.err()).contains("Scanned ");
 
         Run right = Run.piped(wrong.out().split("(?m)^# .*$")[1], "verify", "-", PASSWORD);
 
@@ -85,6 +85,13 @@ class VerifyCommandTest {
 
         assertThat(run.code()).isEqualTo(2);
         assertThat(run.err()).contains(cause).doesNotContain("s3cret");
+    }
+
+    @Test
+    void saysThatAnEmptyDatabaseProvesNothing() {
+        Run run = Run.of("verify", "--sharding.redis.nodes", NODES, "--sharding.redis.database=5", PASSWORD);
+
+        assertThat(run.err()).contains("database 5", "any layout passes");
     }
 
     @Test

@@ -40,7 +40,6 @@ class TwemproxyImporterTest {
                 sharding:
                   redis:
                     revision: 1
-                    database: 3
                     timeout: 400ms
                     connect-timeout: 400ms
                     password: ${REDIS_PASSWORD}
@@ -68,7 +67,13 @@ class TwemproxyImporterTest {
                 .noneMatch(note -> note.contains("0077"))
                 .filteredOn(note -> note.contains("does not carry over"))
                 .map(note -> note.substring(0, note.indexOf(' ')))
-                .containsExactlyInAnyOrder("listen", "backlog", "auto_eject_hosts", "server_failure_limit", "hashtag");
+                .containsExactlyInAnyOrder(
+                        "redis_db", "listen", "backlog", "auto_eject_hosts", "server_failure_limit", "hashtag");
+    }
+
+    @Test
+    void keepsTheDatabaseOfAPoolWithNoPassword() {
+        assertThat(read(POOL.replace("redis_auth: 0077", "")).yaml()).contains("database: 3");
     }
 
     @Test
