@@ -1,7 +1,9 @@
 package io.shardring;
 
+import io.shardring.node.Traffic;
 import io.shardring.placement.Scheme;
 import io.shardring.reshard.ReshardStatus;
+import io.shardring.routing.HotKeys;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +59,10 @@ public record RingStatus(
      * @param keys how many it holds, or null if it did not say
      * @param error why it is down, or null
      * @param members a Sentinel group's primary and replicas; otherwise empty
+     * @param spans its range or slots, under those placements
+     * @param label what the placements {@code twemproxy} and {@code jedis} hash for it
+     * @param server null if it did not say
+     * @param traffic this instance's
      */
     public record NodeStatus(
             String name,
@@ -66,7 +72,20 @@ public record RingStatus(
             Status status,
             @Nullable Long keys,
             @Nullable String error,
-            List<MemberStatus> members) {}
+            List<MemberStatus> members,
+            @Nullable String spans,
+            @Nullable String label,
+            @Nullable ServerStatus server,
+            Traffic.Recent traffic,
+            List<HotKeys.HotKey> hotKeys) {}
+
+    /**
+     * What a server says of itself.
+     *
+     * @param memoryLimitBytes 0 for none
+     * @param commandsPerSecond from all its clients
+     */
+    public record ServerStatus(long memoryBytes, long memoryLimitBytes, long clients, long commandsPerSecond) {}
 
     /**
      * One server of a Sentinel group.

@@ -21,6 +21,7 @@ import io.shardring.routing.Router;
 import io.shardring.settings.ShardringSettings;
 import io.shardring.verify.Verification;
 import io.shardring.verify.Verifier;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -42,6 +43,8 @@ public final class Shardring implements AutoCloseable {
     private final Router router;
     private final Coordinator coordinator;
     private final Resharding resharding;
+    private final StatusProbe probe;
+    private final Lookout lookout;
     private final RoutedClient client;
     private final AtomicBoolean closing = new AtomicBoolean();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
@@ -53,6 +56,8 @@ public final class Shardring implements AutoCloseable {
         router = new Router(ring);
         coordinator = new Coordinator(ring);
         resharding = new Resharding(ring, coordinator);
+        probe = new StatusProbe(ring, resharding, router.hotKeys());
+        lookout = new Lookout(ring, probe);
         client = new RoutedClient(router, dialer.resources(), this::closeAsync);
         ring.start();
     }
@@ -126,7 +131,27 @@ public final class Shardring implements AutoCloseable {
 
     /** Asks every node how it is, and waits at most the timeout. A node that does not answer is reported as down. */
     public RingStatus status() {
-        return new StatusProbe(ring, resharding).take();
+        return probe.take(settings.statusWait()).join();
+    }
+
+    /**
+     * The ring's state for people who watch it. It waits a tenth of a second at most, and a slower node keeps its last
+     * answer. Callers share the answers, so the nodes are asked about once a second however often this is called.
+     *
+     * @param fresh asks the nodes in any case, as after a change
+     */
+    public Overview overview(boolean fresh) {
+        if (fresh) {
+            lookout.forget();
+        }
+        return lookout.overview().join();
+    }
+
+    /** Gives the listener the nodes soon, and again after each change of layout. It runs on the event loop, and must not block. */
+    public void watchNodes(Consumer<List<LiveNode>> listener) {
+        ring.follow(topology -> listener.accept(topology.nodes().stream()
+                .map(node -> new LiveNode(node.name(), node::isUp, node.traffic()))
+                .toList()));
     }
 
     /**

@@ -1,6 +1,5 @@
 package io.shardring;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lettuce.core.RedisException;
@@ -10,6 +9,7 @@ import io.shardring.node.Node;
 import io.shardring.node.Role;
 import io.shardring.node.Sentinels;
 import io.shardring.placement.Layout;
+import io.shardring.placement.Spans;
 import io.shardring.reshard.ReshardStatus;
 import io.shardring.reshard.Resharding;
 import io.shardring.ring.OwnKeys;
@@ -17,86 +17,145 @@ import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.ServerInfo;
 import io.shardring.ring.Topology;
+import io.shardring.routing.HotKeys;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Asks all nodes at once for their state. */
-record StatusProbe(Ring ring, Resharding resharding) {
+/** Asks all nodes at once for their state. A node that owes an answer is not asked again. For any thread. */
+final class StatusProbe {
+    /** A node that is slower than a look waits keeps its last answer, until it has been silent for this long. */
+    private static final Duration STALE_AFTER = Duration.ofSeconds(1);
 
-    RingStatus take() {
-        Topology topology = ring.topology();
-        RingRecord record = topology.record();
-        CompletableFuture<@Nullable ReshardStatus> reshard = resharding.statusAsync();
-        List<RingStatus.NodeStatus> nodes = Futures.all(topology.nodes().stream()
-                        .map(node -> probe(topology, node))
-                        .toList())
-                .join();
-        ShardringException problem = ring.problem();
-        return new RingStatus(
-                RingStatus.PlacementStatus.of(record.to().scheme()),
-                record.revision(),
-                record.epoch(),
-                ring.isJoined() ? record.phase().name() : "STARTING",
-                reshard.join(),
-                problem == null ? null : problem.getMessage(),
-                nodes,
-                record.ejected().stream().map(Layout.Member::name).toList());
-    }
+    private final Ring ring;
+    private final Resharding resharding;
+    private final HotKeys hotKeys;
+    private final Map<Node, Look> looks = new ConcurrentHashMap<>();
+    private volatile @Nullable ReshardStatus lastReshard;
 
-    /** What a node said. The count is null if this user may not ask for it. */
+    /** What a node said. Each part is null if this user may not ask for it. */
     private record Answer(@Nullable Long keys, @Nullable ServerInfo info) {}
 
-    private CompletableFuture<RingStatus.NodeStatus> probe(Topology topology, Node node) {
-        long wait = ring.settings().statusWait().toMillis();
-        AtomicReference<Optional<Sentinels.View>> view = new AtomicReference<>(Optional.empty());
-        return ring.loop()
-                .submit(() -> {
-                    view.set(node.group());
-                    return ask(node);
-                })
-                .orTimeout(wait, TimeUnit.MILLISECONDS)
-                .handle((answer, failure) -> new RingStatus.NodeStatus(
-                        node.name(),
-                        node.config().address().url(),
-                        topology.record().to().weight(node.name()),
-                        topology.share(node),
-                        failure == null ? RingStatus.Status.UP : RingStatus.Status.DOWN,
-                        failure == null ? answer.keys : null,
-                        failure == null ? null : reason(node, Futures.cause(failure), wait),
-                        GroupStatus.members(
-                                requireNonNull(view.get()), failure == null ? answer.info : null, failure == null)));
+    StatusProbe(Ring ring, Resharding resharding, HotKeys hotKeys) {
+        this.ring = ring;
+        this.resharding = resharding;
+        this.hotKeys = hotKeys;
     }
 
-    /** Errors other than a missing grant, such as {@code LOADING}, mean that it is down. */
-    private static CompletableFuture<Answer> ask(Node node) {
-        CompletableFuture<@Nullable ServerInfo> info = node.group().isEmpty()
-                ? completedFuture(null)
-                : ServerInfo.of(node.line()).exceptionally(forbidden -> null);
-        return node.line()
-                .call(Role.ASK)
-                .thenCombine(node.line().call(OwnKeys.SIZE), (role, size) -> {
-                    if (Role.isReplica(role)) {
-                        throw new RedisException("it is a replica, and takes no writes");
-                    }
-                    return size;
-                })
-                .thenCombine(
-                        info,
-                        (size, fields) -> new Answer(
-                                size.elements().get(0).isForbidden() ? null : OwnKeys.userKeys(size), fields));
+    /** It never fails, and waits no longer than this. */
+    CompletableFuture<RingStatus> take(Duration wait) {
+        Topology topology = ring.topology();
+        RingRecord record = topology.record();
+        looks.keySet().retainAll(Set.copyOf(topology.nodes()));
+        return Futures.all(topology.nodes().stream()
+                        .map(node -> looks.computeIfAbsent(node, Look::new).status(topology, wait))
+                        .toList())
+                .thenCombine(resharding.statusWithin(wait, lastReshard), (nodes, reshard) -> {
+                    lastReshard = reshard;
+                    ShardringException problem = ring.problem();
+                    return new RingStatus(
+                            RingStatus.PlacementStatus.of(record.to().scheme()),
+                            record.revision(),
+                            record.epoch(),
+                            ring.isJoined() ? record.phase().name() : "STARTING",
+                            reshard,
+                            problem == null ? null : problem.getMessage(),
+                            nodes,
+                            record.ejected().stream().map(Layout.Member::name).toList());
+                });
     }
 
-    private static String reason(Node node, Throwable failure, long waited) {
-        String known = node.line().downReason();
-        return known != null
-                ? known
-                : failure instanceof TimeoutException
-                        ? "it sent nothing for " + waited + " ms"
-                        : String.valueOf(failure.getMessage());
+    private final class Look {
+        private final Node node;
+        private CompletableFuture<Answer> asked = completedFuture(new Answer(null, null));
+        private volatile Answer last = asked.join();
+        private volatile Optional<Sentinels.View> view = Optional.empty();
+
+        Look(Node node) {
+            this.node = node;
+        }
+
+        CompletableFuture<RingStatus.NodeStatus> status(Topology topology, Duration wait) {
+            return ring.loop()
+                    .submit(this::ask)
+                    .orTimeout(wait.toNanos(), TimeUnit.NANOSECONDS)
+                    .handle((answer, failure) -> {
+                        String error = failure == null ? null : reason(Futures.cause(failure), wait);
+                        return describe(topology, error == null ? last : new Answer(null, null), error);
+                    });
+        }
+
+        /** Errors other than a missing grant, such as {@code LOADING}, mean that it is down. */
+        private CompletableFuture<Answer> ask() {
+            view = node.group();
+            if (asked.isDone()) {
+                CompletableFuture<@Nullable ServerInfo> info =
+                        ServerInfo.of(node.line()).exceptionally(forbidden -> null);
+                asked = node.line()
+                        .call(Role.ASK)
+                        .thenCombine(node.line().call(OwnKeys.SIZE), (role, size) -> {
+                            if (Role.isReplica(role)) {
+                                throw new RedisException("it is a replica, and takes no writes");
+                            }
+                            return size;
+                        })
+                        .thenCombine(info, (size, fields) -> {
+                            last = new Answer(
+                                    size.elements().get(0).isForbidden() ? null : OwnKeys.userKeys(size), fields);
+                            return last;
+                        });
+            }
+            return asked;
+        }
+
+        private @Nullable String reason(Throwable failure, Duration waited) {
+            String known = node.line().downReason();
+            if (known != null || !(failure instanceof TimeoutException)) {
+                return known != null ? known : String.valueOf(failure.getMessage());
+            }
+            Duration silent = Collections.max(List.of(waited, node.line().silentFor()));
+            boolean tooLong = silent.compareTo(STALE_AFTER) >= 0
+                    || waited.equals(ring.settings().statusWait());
+            return tooLong ? "it sent nothing for " + silent.toMillis() + " ms" : null;
+        }
+
+        private RingStatus.NodeStatus describe(Topology topology, Answer answer, @Nullable String error) {
+            Optional<Layout.Member> member = topology.record().to().member(node.name());
+            ServerInfo info = answer.info;
+            return new RingStatus.NodeStatus(
+                    node.name(),
+                    node.config().address().url(),
+                    member.map(Layout.Member::weight).orElse(0),
+                    topology.share(node),
+                    error == null ? RingStatus.Status.UP : RingStatus.Status.DOWN,
+                    answer.keys,
+                    error,
+                    GroupStatus.members(view, info, error == null),
+                    member.map(Layout.Member::spans)
+                            .filter(spans ->
+                                    topology.record().to().scheme().type().hasSpans())
+                            .map(Spans::toString)
+                            .orElse(null),
+                    member.map(Layout.Member::label)
+                            .filter(label -> !label.isEmpty())
+                            .orElse(null),
+                    info == null
+                            ? null
+                            : new RingStatus.ServerStatus(
+                                    info.number("used_memory"),
+                                    info.number("maxmemory"),
+                                    info.number("connected_clients"),
+                                    info.number("instantaneous_ops_per_sec")),
+                    node.traffic().recent(),
+                    hotKeys.of(node));
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.OwnKeys;
+import io.shardring.ring.Replicas;
 import io.shardring.ring.Topology;
 import java.time.Duration;
 import java.util.HashMap;
@@ -70,15 +71,22 @@ public final class Settlement {
         }
         Transfer.plan(topology, fresh, timeout)
                 .forEach((transfer, batches) -> batches.forEach(batch -> {
-                    CompletableFuture<?> settled = explained(
-                            batch.get(0),
-                            empty(transfer, batch, System.nanoTime())
-                                    .thenCompose(ignored -> CompletableFuture.allOf(
-                                            staysEmpty(transfer.source()), transfer.releaseClaims(batch))));
+                    CompletableFuture<?> settled = explained(batch.get(0), settle(transfer, batch));
                     batch.forEach(key -> remember(key, settled));
                     waits.add(settled);
                 }));
         return CompletableFuture.allOf(waits.toArray(CompletableFuture[]::new));
+    }
+
+    private CompletableFuture<?> settle(Transfer transfer, List<Bytes> batch) {
+        Node source = transfer.source();
+        // A key that is absent in the first round is not looked at again, so the server must stay the same from then
+        // on.
+        CompletableFuture<Long> connection =
+                source.caughtUp().thenApply(ignored -> source.line().connections());
+        return empty(transfer, batch, System.nanoTime())
+                .thenCompose(ignored -> CompletableFuture.allOf(staysEmpty(source), transfer.releaseClaims(batch)))
+                .thenCombine(connection, (ignored, first) -> Replicas.requireSameServer(source, first));
     }
 
     /**
@@ -128,7 +136,8 @@ public final class Settlement {
                     Mover.emptyTag(topology, loop, timeout, key)
                             .thenCompose(
                                     ignored -> topology.send(topology.owner(key), Request.of("UNLINK", OwnKeys.CLAIMS)))
-                            .thenApply(Reply::orThrow));
+                            .thenApply(Reply::orThrow)
+                            .thenCompose(ignored -> staysEmpty(topology.source(key))));
             if (tags.size() > MAX_BYTES / 1024) {
                 tags.clear();
             }

@@ -41,7 +41,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -60,7 +59,7 @@ public final class Dialer {
     private final Client client;
     private final Loop loop;
     private final Map<List<Object>, Sentinels> groups = new HashMap<>();
-    private final Set<CompletableFuture<?>> handshakes = ConcurrentHashMap.newKeySet();
+    private final Map<Object, CompletableFuture<?>> handshakes = new ConcurrentHashMap<>();
 
     private volatile boolean stopped;
 
@@ -188,8 +187,9 @@ public final class Dialer {
             throw new RedisException("Shardring is closed");
         }
         var handshake = client.connectAsync(ByteArrayCodec.INSTANCE, uri).toCompletableFuture();
-        handshakes.add(handshake);
-        handshake.whenComplete((connection, failure) -> handshakes.remove(handshake));
+        Object id = new Object();
+        handshakes.put(id, handshake);
+        handshake.whenComplete((connection, failure) -> handshakes.remove(id));
         return handshake;
     }
 
@@ -264,7 +264,7 @@ public final class Dialer {
         client.shutdown();
         resources.addressResolverGroup().close();
         // Lettuce misses sockets that are still connecting, and Netty does too if it is stopped while it is busy.
-        Futures.settled(List.copyOf(handshakes))
+        Futures.settled(List.copyOf(handshakes.values()))
                 .completeOnTimeout(true, HANDSHAKE_GRACE_MILLIS, TimeUnit.MILLISECONDS)
                 .join();
         client.closeSockets();

@@ -59,6 +59,9 @@ public final class Line implements Caller {
         void connected(boolean wasDown);
 
         default void wentDown(String reason) {}
+
+        /** One batch has been written. */
+        default void flushed() {}
     }
 
     Line(
@@ -84,6 +87,16 @@ public final class Line implements Caller {
     /** For how long the line has been down. For any thread. */
     public Duration downFor() {
         return downReason == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - downSince);
+    }
+
+    /** For how long it has sent nothing while it owed a reply or a connection. For any thread. */
+    public Duration silentFor() {
+        return Loop.TICK.multipliedBy(silentTicks);
+    }
+
+    /** How many requests wait to be written or answered. */
+    int waiting() {
+        return unsent.size() + (link == null ? 0 : link.owed());
     }
 
     /** Orders lines by how long they have owed a reply. For any thread. */
@@ -181,6 +194,7 @@ public final class Line implements Caller {
                 writtenAt = System.nanoTime();
             }
             current.write(unsent);
+            listener.flushed();
             quietTicks = 0;
         }
         holding = isNear() && current.isOpen() && !current.isIdle();

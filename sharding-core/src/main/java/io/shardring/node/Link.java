@@ -72,6 +72,10 @@ public final class Link extends ChannelInboundHandlerAdapter implements Caller {
         return inFlight.isEmpty();
     }
 
+    int owed() {
+        return inFlight.size();
+    }
+
     boolean hasRoom() {
         return context.channel().isWritable();
     }

@@ -31,6 +31,7 @@ public final class Node implements Line.Listener {
     private final Consumer<Node> onConnected;
     private final Line line;
     private final Leases leases;
+    private final Traffic traffic = new Traffic();
 
     /** Opens connections to a node. */
     public interface Connector {
@@ -65,6 +66,10 @@ public final class Node implements Line.Listener {
 
     public Line line() {
         return line;
+    }
+
+    public Traffic traffic() {
+        return traffic;
     }
 
     public Leases leases() {
@@ -129,8 +134,14 @@ public final class Node implements Line.Listener {
         leases.closeAll(reason);
     }
 
+    @Override
+    public void flushed() {
+        traffic.flushed();
+    }
+
     public void tick() {
         line.tick();
+        traffic.tick(line.waiting());
         leases.tick();
         if (readers != null && !line.isClosed()) {
             readers.tick();

@@ -62,6 +62,11 @@ public enum PlacementType {
         return this == MODULO || this == JEDIS || this == CUSTOM;
     }
 
+    /** Whether each node has ranges of ids or slots. */
+    public boolean hasSpans() {
+        return this == RANGE || this == SLOTS;
+    }
+
     /** Whether it is another tool's, whose nodes have labels and whose hash tag is a setting. */
     public boolean isLabelled() {
         return this == TWEMPROXY || this == JEDIS;

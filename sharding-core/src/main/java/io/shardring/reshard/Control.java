@@ -2,6 +2,7 @@ package io.shardring.reshard;
 
 import io.shardring.error.NodeUnavailableException;
 import io.shardring.move.Progress;
+import io.shardring.node.Futures;
 import io.shardring.node.Node;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.ErrorReply;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +77,19 @@ record Control(Ring ring, Topology topology) {
         return call(Request.of("HGET", OwnKeys.CONTROL, field("paused"))).text().equals("true");
     }
 
+    /** Caps this move, in place of each instance's setting. */
+    void throttle(int keysPerSecond) {
+        call(NOTE.call(KEY, field("limit"), keysPerSecond));
+    }
+
+    int limit() {
+        return limit(call(Request.of("HGET", OwnKeys.CONTROL, field("limit"))).text());
+    }
+
+    private int limit(String noted) {
+        return noted.isEmpty() ? ring.settings().reshard().keysPerSecond() : Integer.parseInt(noted);
+    }
+
     void expect(long keys) {
         call(NOTE.call(KEY, field("total"), keys));
     }
@@ -91,10 +106,16 @@ record Control(Ring ring, Topology topology) {
         return call(Request.of("HGET", OwnKeys.CONTROL, "cancelled")).text();
     }
 
-    /** It never fails, and takes at most the timeout. */
-    CompletableFuture<@Nullable ReshardStatus> status() {
-        Request read =
-                Request.of("HMGET", OwnKeys.CONTROL, field("paused"), field("total"), field("rate"), field("problem"));
+    /** It never fails. If the nodes take longer than the wait, it gives the earlier status of this move, if any. */
+    CompletableFuture<@Nullable ReshardStatus> status(Duration wait, @Nullable ReshardStatus earlier) {
+        Request read = Request.of(
+                "HMGET",
+                OwnKeys.CONTROL,
+                field("paused"),
+                field("total"),
+                field("rate"),
+                field("problem"),
+                field("limit"));
         return ring.loop()
                 .submit(() -> topology.anchor()
                         .line()
@@ -107,14 +128,18 @@ record Control(Ring ring, Topology topology) {
                                     moved,
                                     Long.parseLong("0" + fields.get(1)),
                                     Long.parseLong("0" + fields.get(2)),
+                                    limit(fields.get(4)),
                                     fields.get(3));
                         }))
-                .orTimeout(ring.settings().statusWait().toMillis(), TimeUnit.MILLISECONDS)
-                .exceptionally(
-                        failure -> status(false, 0, 0, 0, "Progress is unknown, because a node does not answer."));
+                .orTimeout(wait.toNanos(), TimeUnit.NANOSECONDS)
+                .exceptionally(failure -> Futures.cause(failure) instanceof TimeoutException
+                                && earlier != null
+                                && earlier.revision() == topology.record().revision()
+                        ? earlier
+                        : status(false, 0, 0, 0, 0, "Progress is unknown, because a node does not answer."));
     }
 
-    private ReshardStatus status(boolean paused, long moved, long total, long rate, String problem) {
+    private ReshardStatus status(boolean paused, long moved, long total, long rate, int limit, String problem) {
         RingRecord record = topology.record();
         ReshardStatus.State state = record.phase() == Phase.PREPARE
                 ? ReshardStatus.State.PREPARING
@@ -128,6 +153,7 @@ record Control(Ring ring, Topology topology) {
                 left,
                 pace,
                 pace == 0 ? null : (left + pace - 1) / pace,
+                limit,
                 problem.isEmpty() ? null : problem,
                 Yaml.of(record));
     }

@@ -33,15 +33,12 @@ final class Move {
     boolean run(Alarm alarm) {
         movedThen = ring.loop().await(() -> Progress.keysMoved(topology));
         while (isOurs()) {
-            Mover mover = new Mover(
-                    topology,
-                    ring.loop(),
-                    ring.settings().timeout(),
-                    ring.settings().reshard().keysPerSecond());
+            int limit = control.limit();
+            Mover mover = new Mover(topology, ring.loop(), ring.settings().timeout(), limit);
             CompletableFuture<Boolean> pass = ring.loop().submit(mover::pass);
             pass.whenComplete((ignored, failure) -> alarm.ring());
             try {
-                while (!pass.isDone() && isOurs()) {
+                while (!pass.isDone() && isOurs() && control.limit() == limit) {
                     alarm.await(Coordinator.LOOK_AGAIN);
                     report();
                 }
@@ -76,7 +73,8 @@ final class Move {
         movedThen = moved;
         if (now - loggedAt >= LOG_EVERY) {
             loggedAt = now;
-            ReshardStatus status = requireNonNull(ring.loop().await(control::status));
+            ReshardStatus status = requireNonNull(
+                    ring.loop().await(() -> control.status(ring.settings().statusWait(), null)));
             LOG.log(
                     System.Logger.Level.INFO,
                     "Moving to revision %d: %d keys moved, about %d left, %d a second%s."

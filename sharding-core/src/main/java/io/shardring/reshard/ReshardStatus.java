@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keysLeft an estimate: the keys that preflight counted, less those moved
  * @param secondsLeft null while nothing moves
+ * @param limit the cap on keys a second, or 0 for none
  * @param message why it waits, or what is going wrong; otherwise null
  * @param yaml the settings that match the new layout
  */
@@ -17,6 +18,7 @@ public record ReshardStatus(
         long keysLeft,
         long keysPerSecond,
         @Nullable Long secondsLeft,
+        int limit,
         @Nullable String message,
         String yaml) {
 

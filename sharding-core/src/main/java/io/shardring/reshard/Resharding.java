@@ -11,6 +11,7 @@ import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.Topology;
 import io.shardring.ring.Yaml;
+import io.shardring.settings.InvalidSettingsException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -64,6 +65,15 @@ public final class Resharding {
         coordinator.wake();
     }
 
+    /** Caps the rest of this move, on whichever instance does it, at so many keys a second. 0 lifts the cap. */
+    public void throttle(int keysPerSecond) {
+        if (keysPerSecond < 0) {
+            throw new InvalidSettingsException(
+                    "keysPerSecond", "The value is " + keysPerSecond + ".", "Use 0 or more.");
+        }
+        new Control(ring, moving()).throttle(keysPerSecond);
+    }
+
     /** Moves the keys back to the layout that the current move started from. That layout gets the next revision, and its settings are returned as YAML. */
     public String reverse() {
         Topology topology = moving();
@@ -107,13 +117,15 @@ public final class Resharding {
 
     /** Null when no change is under way or asked for. It waits at most the timeout. */
     public @Nullable ReshardStatus status() {
-        return Futures.join(statusAsync());
+        return Futures.join(statusWithin(ring.settings().statusWait(), null));
     }
 
-    /** As {@link #status}, without waiting. It never fails. */
-    public CompletableFuture<@Nullable ReshardStatus> statusAsync() {
+    /** As {@link #status}, without blocking. It never fails, and falls back on an earlier status if the nodes are slow. */
+    public CompletableFuture<@Nullable ReshardStatus> statusWithin(Duration wait, @Nullable ReshardStatus earlier) {
         Topology topology = ring.topology();
-        return topology.isStable() ? completedFuture(coordinator.pending()) : new Control(ring, topology).status();
+        return topology.isStable()
+                ? completedFuture(coordinator.pending())
+                : new Control(ring, topology).status(wait, earlier);
     }
 
     private Topology moving() {

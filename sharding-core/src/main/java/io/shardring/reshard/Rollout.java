@@ -46,6 +46,7 @@ final class Rollout {
                         0,
                         0,
                         null,
+                        ring.settings().reshard().keysPerSecond(),
                         reason,
                         Yaml.of(RingRecord.proposal(
                                 ring.settings(),

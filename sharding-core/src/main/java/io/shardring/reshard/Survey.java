@@ -144,8 +144,8 @@ final class Survey {
 
     private void noteIfBig(Node node, Bytes key, long bytes) {
         if (bytes > Math.min(BIG, ring.settings().reshard().keySizeLimit())) {
-            bigKeys.add(
-                    new ReshardPlan.BigKey(Bytes.maskIds(key.quoted()), node.name(), bytes, bytes / BYTES_PER_MILLI));
+            bigKeys.add(new ReshardPlan.BigKey(
+                    "\"" + ring.settings().shown(key) + "\"", node.name(), bytes, bytes / BYTES_PER_MILLI));
             bigKeys.sort(Comparator.comparingLong(ReshardPlan.BigKey::bytes).reversed());
             bigKeys.subList(Math.min(MAX_BIG_KEYS, bigKeys.size()), bigKeys.size())
                     .clear();

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.regex.Pattern;
 
 /** A key, tag or argument: a range of an array that nobody changes. Equal when the contents are. */
 public record Bytes(byte[] data, int from, int to) {
     private static final int MAX_SHOWN = 120;
-    private static final Pattern WORD = Pattern.compile("[A-Za-z\\d-]+");
+    /** Java's serialization of a string, up to its length. It is what a plain RedisTemplate makes of a key. */
+    private static final Bytes SERIALIZED = of(new byte[] {(byte) 0xAC, (byte) 0xED, 0, 5, 't'});
 
     public static Bytes of(byte[] data) {
         return new Bytes(data, 0, data.length);
@@ -54,10 +54,16 @@ public record Bytes(byte[] data, int from, int to) {
         return new String(data, from, length(), UTF_8);
     }
 
-    /** Text with a star in place of each word that has a digit in it. An id in a key can be a secret. */
+    /** Text with a star in place of each part that looks like an id. An id in a key can be a secret. */
     public static String maskIds(String text) {
-        return WORD.matcher(text)
-                .replaceAll(word -> word.group().chars().anyMatch(Character::isDigit) ? "*" : word.group());
+        return KeyMask.of(text);
+    }
+
+    /** A key as people know it: with no quotes, and as its text if it is a serialized string. */
+    public String readable() {
+        int header = SERIALIZED.length() + Short.BYTES;
+        String quoted = (startsWith(SERIALIZED) && length() >= header ? slice(header, length()) : this).quoted();
+        return quoted.substring(1, quoted.length() - 1);
     }
 
     /** For a message: in quotes, on one line, and cut short if it is long. */

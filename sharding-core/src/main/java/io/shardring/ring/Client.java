@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One line of a node's {@code CLIENT LIST}. */
 public record Client(Map<String, String> fields) {
@@ -44,6 +45,11 @@ public record Client(Map<String, String> fields) {
 
     public String get(String field) {
         return fields.getOrDefault(field, "");
+    }
+
+    /** The application's own part of a ring connection's name, or null. */
+    public @Nullable String ownName() {
+        return ConnectionName.clientName(get("name"));
     }
 
     /** Present if this connection carries commands for the ring in that database. */

@@ -3,6 +3,7 @@ package io.shardring.ring;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The name of a connection that carries data commands. It tells the other instances, through {@code CLIENT LIST}, that
@@ -32,6 +33,11 @@ public record ConnectionName(int database, long epoch, int revision, String inst
                         (int) Long.parseLong(name.group(3)),
                         name.group(4),
                         name.group(5)));
+    }
+
+    static @Nullable String clientName(String text) {
+        Matcher name = FORM.matcher(text);
+        return name.matches() && name.group(6) != null ? name.group(6).substring(1) : null;
     }
 
     String text() {

@@ -76,6 +76,12 @@ public final class RecordStore {
                                 + "), so it could not follow a change of layout.",
                         "Grant it +hget +hmget ~" + OwnKeys.PREFIX + "*.");
             }
+            if (reply.isError() && reply.text().matches("(MOVED|CLUSTERDOWN) .*")) {
+                throw new InvalidSettingsException(
+                        "nodes",
+                        "A node runs as part of a Redis Cluster (" + reply.text() + ").",
+                        "Restart each node with cluster-enabled no. Its keys stay, and the placement type slots with the hash cluster finds them.");
+            }
             List<Reply> fields = reply.elements();
             return fields.get(0).isNull()
                     ? Optional.empty()

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -126,6 +127,20 @@ public final class Ring {
     /** Add listeners before the start. */
     public void listen(Listener listener) {
         listeners.add(listener);
+    }
+
+    /** Gives the watcher the topology, now and after each change, as a task of its own on the loop. For any thread. */
+    public void follow(Consumer<Topology> watcher) {
+        loop().execute(() -> {
+            listeners.add(new Listener() {
+                @Override
+                public CompletableFuture<?> adopted(Topology adopted) {
+                    loop().execute(() -> watcher.accept(adopted));
+                    return completedFuture(true);
+                }
+            });
+            watcher.accept(topology);
+        });
     }
 
     /** Whether the record has been found or made. For any thread. */

@@ -3,7 +3,6 @@ package io.shardring.ring;
 import static java.util.Objects.requireNonNull;
 
 import io.shardring.placement.Layout;
-import io.shardring.placement.PlacementType;
 import io.shardring.placement.Scheme;
 import io.shardring.settings.Seat;
 import io.shardring.settings.Seating;
@@ -64,7 +63,7 @@ public final class Yaml {
                         scheme, new Seat(member.name(), member.weight(), null, null, null, null), member.index()))) {
             line(yaml, indent, "label", quoted(member.label()));
         }
-        if (scheme.type() == PlacementType.RANGE || scheme.type() == PlacementType.SLOTS) {
+        if (scheme.type().hasSpans()) {
             line(yaml, indent, scheme.type().text(), quoted(member.spans().toString()));
         }
     }

@@ -1,5 +1,6 @@
 package io.shardring.routing;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.lettuce.core.RedisException;
@@ -12,10 +13,12 @@ import io.shardring.node.Link;
 import io.shardring.node.Node;
 import io.shardring.node.Rerouted;
 import io.shardring.node.Step;
+import io.shardring.node.Traffic;
 import io.shardring.resp.ErrorReply;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Topology;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -38,6 +41,7 @@ final class Call implements Exchange {
     private final Thread thread = Thread.currentThread();
     private final Deadline deadline;
     private final Allowance allowance;
+    private final boolean oneStep;
 
     private volatile int state;
     private volatile @Nullable Node target;
@@ -46,7 +50,8 @@ final class Call implements Exchange {
     private Command forwarded;
     private volatile @Nullable CompletableFuture<Boolean> done;
 
-    Call(Session session, Command command, Receiver receiver, Allowance allowance) {
+    Call(Session session, Command command, Receiver receiver, Allowance allowance, boolean oneStep) {
+        this.oneStep = oneStep;
         this.session = session;
         this.command = command;
         this.receiver = receiver;
@@ -65,6 +70,11 @@ final class Call implements Exchange {
 
     Request request() {
         return command.request();
+    }
+
+    /** Whether it goes as it is to one node's shared connection. */
+    boolean isOneStep() {
+        return oneStep;
     }
 
     Thread thread() {
@@ -94,6 +104,7 @@ final class Call implements Exchange {
         target = node;
         forward = via;
         forwarded = routed;
+        receiver.goesTo(node.config());
         node.line().send(this);
     }
 
@@ -124,6 +135,7 @@ final class Call implements Exchange {
             all = new ConcurrentLinkedQueue<>();
             steps = all;
         }
+        receiver.goesTo(node.config());
         NodeStep step = new NodeStep(node, request, routed);
         while (all.peek() != null && all.element().isDone()) {
             all.remove();
@@ -148,19 +160,45 @@ final class Call implements Exchange {
 
     @Override
     public @Nullable Request begin() {
-        return markSent() ? command.request() : null;
+        return markSent(requireNonNull(target)) ? command.request() : null;
     }
 
     /** Decides the race with the deadline: a call that was reported as not sent is never sent later. */
-    private boolean markSent() {
+    private boolean markSent(Node node) {
         endIfCancelled();
-        return STATE.compareAndSet(this, NEW, SENT) || state == SENT;
+        boolean sent = STATE.compareAndSet(this, NEW, SENT) || state == SENT;
+        if (sent) {
+            node.traffic().written();
+        }
+        return sent;
+    }
+
+    /** Counts the reply of a node's replica. */
+    void readFrom(Node node) {
+        receiver.goesTo(node.config());
+        deadline.countReply(node.traffic());
+    }
+
+    /** Counts a node's reply. Returns the failure to report in its place, or null. */
+    private @Nullable NodeUnavailableException inspect(Node node, Reply reply) {
+        deadline.countReply(node.traffic());
+        NodeUnavailableException fault = NodeFaults.of(node, command, reply);
+        if (fault == null && reply.isError()) {
+            node.traffic().failed(Traffic.Failure.REPLY);
+        }
+        return fault;
+    }
+
+    private void count(@Nullable Node node, RuntimeException failure) {
+        if (node != null && failure instanceof NodeUnavailableException && !isDone()) {
+            node.traffic().failed(Traffic.Failure.UNAVAILABLE);
+        }
     }
 
     @Override
     public void answer(Reply reply) {
         Node node = target;
-        NodeUnavailableException fault = node == null ? null : NodeFaults.of(node, command, reply);
+        NodeUnavailableException fault = node == null ? null : inspect(node, reply);
         if (fault != null) {
             fail(fault);
         } else if (end() != DONE) {
@@ -180,7 +218,9 @@ final class Call implements Exchange {
 
     @Override
     public void fail(RuntimeException failure) {
+        count(target, failure);
         if (failure instanceof Rerouted && forward != null) {
+            target = null;
             forward.start(this, forwarded);
         } else if (end() != DONE) {
             receiver.fail(failure);
@@ -195,22 +235,24 @@ final class Call implements Exchange {
 
     /** Fails the call because it can wait no longer. */
     void giveUp(String when) {
-        String nodes = awaitedNodes();
+        List<Node> awaited = awaitedNodes();
         int before = end();
         if (before != DONE) {
+            awaited.forEach(node -> node.traffic().failed(Traffic.Failure.TIMEOUT));
+            String nodes = awaited.stream()
+                    .map(node -> " node \"" + node.name() + "\"")
+                    .collect(Collectors.joining(",", awaited.isEmpty() ? "" : " from", ""));
             receiver.fail(
                     new CallTimeoutException(command.name() + " got no answer" + nodes + " " + when, before == SENT));
         }
     }
 
-    private String awaitedNodes() {
+    private List<Node> awaitedNodes() {
         Queue<NodeStep> all = steps;
         Stream<Node> nodes = all == null
                 ? Stream.ofNullable(target)
                 : all.stream().filter(step -> !step.isDone()).map(step -> step.node);
-        String names =
-                nodes.distinct().map(node -> "node \"" + node.name() + "\"").collect(Collectors.joining(", "));
-        return names.isEmpty() ? "" : " from " + names;
+        return nodes.distinct().toList();
     }
 
     /** Returns the state before. */
@@ -236,7 +278,7 @@ final class Call implements Exchange {
 
         @Override
         public @Nullable Request begin() {
-            if (markSent()) {
+            if (markSent(node)) {
                 return super.begin();
             }
             cancel(false);
@@ -250,12 +292,18 @@ final class Call implements Exchange {
 
         @Override
         public void answer(Reply reply) {
-            NodeUnavailableException fault = NodeFaults.of(node, command, reply);
+            NodeUnavailableException fault = inspect(node, reply);
             if (fault == null) {
                 complete(reply);
             } else {
                 fail(fault);
             }
+        }
+
+        @Override
+        public void fail(RuntimeException failure) {
+            count(node, failure);
+            super.fail(failure);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.shardring.routing;
 
+import io.shardring.node.Traffic;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,8 @@ final class Deadline {
     private volatile @Nullable Call call;
     private volatile long at = NEVER;
     private long span;
+    private long started;
+    private boolean waits;
 
     Deadline(Call call) {
         this.call = call;
@@ -23,6 +26,7 @@ final class Deadline {
     /** Allows the timeout, and on top of it the time that the command may wait in Redis. */
     void start(long timeoutNanos, long waitNanos) {
         span = waitNanos > NEVER / 2 ? NEVER : timeoutNanos + waitNanos;
+        waits = waitNanos > 0;
         restart();
     }
 
@@ -32,7 +36,17 @@ final class Deadline {
     }
 
     void restart() {
-        at = span == NEVER ? NEVER : now() + span;
+        started = now();
+        at = span == NEVER ? NEVER : started + span;
+    }
+
+    /** Counts a node's reply, with the time since the clock was started. */
+    void countReply(Traffic traffic) {
+        if (waits) {
+            traffic.answeredUntimed();
+        } else {
+            traffic.answered(now() - started);
+        }
     }
 
     /** The call, while it has no outcome. */

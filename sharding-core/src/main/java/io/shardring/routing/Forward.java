@@ -60,7 +60,7 @@ final class Forward {
         }
         Node node = node(command, topology);
         CompletableFuture<Optional<Reply>> read =
-                mayUseReplica ? ReplicaReads.read(ring, node, command, command.request()) : null;
+                mayUseReplica ? ReplicaReads.read(ring, call, node, command, command.request()) : null;
         if (read != null) {
             read.thenAccept(reply -> reply.ifPresentOrElse(call::answer, () -> start(call, command, false)));
             return;

@@ -1,6 +1,7 @@
 package io.shardring.routing;
 
 import io.shardring.resp.Reply;
+import io.shardring.settings.NodeConfig;
 
 /** Takes the outcome of one request, on any thread. A command inside {@code MULTI} can fail after {@code QUEUED}. */
 public interface Receiver {
@@ -13,6 +14,9 @@ public interface Receiver {
 
     /** Hears, on the calling thread, that the command blocks in Redis. It should run the action when it is cancelled. */
     default void blocks(Runnable onCancel) {}
+
+    /** Hears, on the event loop, of each node that the command goes to. */
+    default void goesTo(NodeConfig node) {}
 
     /** Whether the caller has given up. */
     boolean isCancelled();

@@ -23,16 +23,21 @@ final class ReplicaReads {
     private ReplicaReads() {}
 
     /** The reply, or nothing if the primary must be asked. Null if no replica is tried at all. */
-    static @Nullable CompletableFuture<Optional<Reply>> read(Ring ring, Node node, Command command, Request request) {
+    static @Nullable CompletableFuture<Optional<Reply>> read(
+            Ring ring, Call call, Node node, Command command, Request request) {
         if (!node.hasReaders() || !allowed(ring, node, command)) {
             return null;
         }
         Line replica = node.nextReader();
         return replica == null
                 ? null
-                : replica.call(request)
-                        .handle((reply, failure) ->
-                                failure != null || reply.isError() ? Optional.empty() : Optional.of(reply));
+                : replica.call(request).handle((reply, failure) -> {
+                    if (failure != null || reply.isError()) {
+                        return Optional.empty();
+                    }
+                    call.readFrom(node);
+                    return Optional.of(reply);
+                });
     }
 
     /** While a key is watched, a stale read could make a compare-and-set succeed wrongly. */

@@ -3,43 +3,32 @@ package io.shardring.routing;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import io.lettuce.core.RedisException;
 import io.shardring.command.Command;
 import io.shardring.command.Kind;
-import io.shardring.command.Options;
-import io.shardring.error.NodeUnavailableException;
-import io.shardring.node.Line;
 import io.shardring.node.Loop;
-import io.shardring.node.Node;
 import io.shardring.resp.Reply;
 import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import io.shardring.settings.ShardringSettings;
-import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Admits calls from any thread, and on the event loop gives each the treatment that its kind needs. */
+/** Opens sessions, and on the event loop gives each of their calls the treatment that its kind needs. */
 public final class Router implements Ring.Listener {
     private static final CompletableFuture<?> SENT = completedFuture(true);
-
-    private static final String CLOSED = "Shardring is closed. The command was not sent.";
 
     private final ShardringSettings settings;
     private final Loop loop;
     private final Ring ring;
     private final Rules rules;
-    private final Watchdog watchdog;
+
     private final Ordering ordering = new Ordering();
-    private final Map<Node, Allowance> allowances = new ConcurrentHashMap<>();
-    private final Allowance severalNodes;
+    private final Admission admission;
+    private final HotKeys hotKeys;
     private final Scripts scripts;
     private final Dispatch dispatch;
     private final Forward forward;
@@ -50,16 +39,14 @@ public final class Router implements Ring.Listener {
     private final Blocking blocking;
     private final Learner learner;
     private final Set<Subscriber> subscribers = new HashSet<>();
-    private volatile boolean closed;
 
     public Router(Ring ring) {
         this.ring = ring;
         settings = ring.settings();
         loop = ring.loop();
         rules = new Rules(ring);
-        watchdog = new Watchdog(loop);
-        severalNodes = new Allowance(
-                "commands that need several nodes", settings.nodes().size() + 1);
+        admission = new Admission(ring);
+        hotKeys = new HotKeys(ring);
         scripts = new Scripts(rules);
         dispatch = new Dispatch(ring);
         split = new Split(ring, dispatch);
@@ -99,7 +86,7 @@ public final class Router implements Ring.Listener {
     /** Subscribers must be listening on a new node before anyone may publish there. */
     @Override
     public CompletableFuture<?> adopted(Topology topology) {
-        allowances.keySet().retainAll(topology.nodes());
+
         return CompletableFuture.allOf(subscribers.stream()
                 .map(subscriber -> subscriber.follow(topology))
                 .toArray(CompletableFuture[]::new));
@@ -117,116 +104,37 @@ public final class Router implements Ring.Listener {
         return learner;
     }
 
-    /** Takes a checked command from the caller's thread. Throws if there is no room for it, or no ring. */
-    void admit(Session session, Command command, Receiver receiver, boolean wake) {
-        RedisException problem = closed ? new RedisException(CLOSED) : ring.problem();
-        if (problem != null) {
-            throw problem;
-        }
-        boolean oneStep = isOneStep(command);
-        boolean oneNode = oneStep || command.kind() == Kind.BLOCKING || command.kind() == Kind.TRANSACTION;
-        Node node = oneNode && !command.keys().isEmpty()
-                ? ring.topology().owner(command.keys().get(0))
-                : null;
-        String down = node == null || !oneStep || node.hasReaders()
-                ? null
-                : node.line().downReason();
-        if (node != null && down != null) {
-            // On the caller's thread, so that calls for a dead node cost the event loop nothing.
-            throw new NodeUnavailableException(node.name(), down, false, null);
-        }
-        Allowance allowance = node == null ? allowanceForSeveral(command) : allowance(node);
-        if (!allowance.tryTake(command.request())) {
-            loop.wake();
-            allowance.take(command.request(), receiver.mayWait() ? settings.timeout() : Duration.ZERO);
-        }
-        Call call = new Call(session, command, receiver, allowance);
-        long wait = command.kind() == Kind.FORWARD ? 0 : Options.waitNanos(command);
-        if (wait > 0) {
-            session.blocks(call);
-            receiver.blocks(call::endIfCancelled);
-        }
-        call.deadline().start(settings.timeout().toNanos(), wait);
-        // Watched before the flag is read, so that either this call sees the close or the close sees this call.
-        watchdog.watch(call.deadline());
-        if (closed) {
-            call.fail(new RedisException(CLOSED));
-            return;
-        }
-        loop.leave(acceptance(session, call));
-        if (wake && (node == null || node.hasReaders() || !node.line().isHolding())) {
-            loop.wake();
-        }
+    Admission admission() {
+        return admission;
     }
 
-    /** When the shared one is filling up, a command is charged to its slowest node, so that it starves no others. */
-    private Allowance allowanceForSeveral(Command command) {
-        return !severalNodes.isHalfFull()
-                ? severalNodes
-                : command.routedBy().stream()
-                        .map(ring.topology()::owner)
-                        .distinct()
-                        .max(Comparator.comparing(Node::line, Line.byLag()))
-                        .map(this::allowance)
-                        .orElse(severalNodes);
+    public HotKeys hotKeys() {
+        return hotKeys;
     }
 
     /** Whether this is a thread that gives callers their outcomes, and so must never wait for one. */
     public boolean isOwnThread() {
-        return loop.isCurrentThread() || watchdog.isCurrentThread();
-    }
-
-    private Allowance allowance(Node node) {
-        Allowance known = allowances.get(node);
-        return known != null
-                ? known
-                : allowances.computeIfAbsent(
-                        node,
-                        ignored -> new Allowance(
-                                "node \"" + node.name() + "\"",
-                                ring.topology().nodes().size() + 1));
-    }
-
-    /** It lets go of a call that times out while the loop is stalled, unless a later EXEC depends on that call. */
-    private static Runnable acceptance(Session session, Call call) {
-        if (call.command().kind() == Kind.TRANSACTION) {
-            return () -> session.accept(call);
-        }
-        Deadline deadline = call.deadline();
-        return () -> {
-            Call open = deadline.open();
-            if (open != null) {
-                session.accept(open);
-            }
-        };
-    }
-
-    /** Whether the command goes as it is to one node's shared connection. */
-    private boolean isOneStep(Command command) {
-        return switch (command.kind()) {
-            case FORWARD, ATOMIC, SCRIPT, ANY_NODE, PUBLISH -> true;
-            case SPLIT, STAGE, RENAME -> ring.topology().stranger(command.keys()) == null;
-            default -> false;
-        };
+        return loop.isCurrentThread() || Watchdog.isCurrentThread();
     }
 
     /** Runs a call in its turn. */
     void route(Call call) {
-        Kind kind = call.command().kind();
-        if (ordering.isIdle() && (kind == Kind.SPLIT || isOneStep(call.command()))) {
-            start(call, call.command());
+        Command command = call.command();
+        hotKeys.count(command.keys());
+        if (ordering.isIdle() && (command.kind() == Kind.SPLIT || call.isOneStep())) {
+            start(call, command, call.isOneStep());
         } else {
-            ordering.enter(Claims.of(ring.topology(), call, call.command()), () -> start(call, call.command()));
+            ordering.enter(Claims.of(ring.topology(), call, command), () -> start(call, command, call.isOneStep()));
         }
     }
 
     /** Returns when later commands on the same keys may follow, which can be before the outcome is known. */
-    private CompletableFuture<?> start(Call call, Command command) {
+    private CompletableFuture<?> start(Call call, Command command, boolean oneStep) {
         try {
             if (call.isDone() && command.kind() != Kind.TRANSACTION) {
                 return SENT;
             }
-            if (isOneStep(command)) {
+            if (oneStep) {
                 forward.start(call, command);
                 return SENT;
             }
@@ -265,7 +173,7 @@ public final class Router implements Ring.Listener {
         return learner.ask(call.command())
                 .thenCompose(learnt -> {
                     rules.check(learnt);
-                    return start(call, learnt).thenApply(ignored -> true);
+                    return start(call, learnt, admission.isOneStep(learnt)).thenApply(ignored -> true);
                 })
                 .exceptionallyCompose(
                         failure -> call.finishWith(failedFuture(failure)).thenApply(ignored -> true));
@@ -273,8 +181,7 @@ public final class Router implements Ring.Listener {
 
     /** Refuses new calls, lets those in flight finish, and closes the connections. Not for the event loop. */
     public void close() {
-        closed = true;
-        watchdog.finish();
+        admission.close();
         CompletableFuture.runAsync(
                         () -> {
                             List.copyOf(subscribers).forEach(Subscriber::close);

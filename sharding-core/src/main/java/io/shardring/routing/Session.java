@@ -68,7 +68,7 @@ public final class Session {
             } else {
                 router.rules().check(command);
 
-                router.admit(this, command, receiver, wake);
+                router.admission().admit(this, command, receiver, wake);
             }
         } catch (RedisException e) {
             receiver.fail(e);
@@ -83,7 +83,7 @@ public final class Session {
         if (command.name().equals("WATCH")) {
             holdsSomething = true;
         }
-        buffer.control(command, receiver, (whole, outcome) -> router.admit(this, whole, outcome, wake));
+        buffer.control(command, receiver, (whole, outcome) -> router.admission().admit(this, whole, outcome, wake));
     }
 
     private Reply answerLocally(Command command) {

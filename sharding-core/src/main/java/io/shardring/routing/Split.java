@@ -42,7 +42,7 @@ final class Split {
 
     /** A part that the ring's change caught unsent is split anew, on its own: the others may have run. */
     private CompletableFuture<Reply> send(Call call, Command command, Topology topology, Node node, Request part) {
-        CompletableFuture<Optional<Reply>> read = ReplicaReads.read(ring, node, command, part);
+        CompletableFuture<Optional<Reply>> read = ReplicaReads.read(ring, call, node, command, part);
         CompletableFuture<Reply> sent = read == null
                 ? call.send(topology, node, part)
                 : read.thenCompose(reply ->

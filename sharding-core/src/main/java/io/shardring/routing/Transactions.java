@@ -11,6 +11,7 @@ import io.shardring.node.Rerouted;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Topology;
+import io.shardring.settings.NodeConfig;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -153,6 +154,12 @@ final class Transactions {
         public void fail(RuntimeException failure) {
             members.forEach(member -> member.fail(failure));
             exec.fail(failure);
+        }
+
+        @Override
+        public void goesTo(NodeConfig node) {
+            members.forEach(member -> member.goesTo(node));
+            exec.goesTo(node);
         }
 
         @Override

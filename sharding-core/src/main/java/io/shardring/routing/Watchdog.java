@@ -32,7 +32,7 @@ final class Watchdog {
         }
     }
 
-    boolean isCurrentThread() {
+    static boolean isCurrentThread() {
         return Thread.currentThread() instanceof Sweeper;
     }
 

@@ -12,8 +12,8 @@ public record ReshardSettings(int keysPerSecond, long keySizeLimit, boolean sett
     public static final ReshardSettings DEFAULTS = new ReshardSettings(0, 64L << 20, false, ReshardOverrides.NONE);
 
     public ReshardSettings {
-        ShardringSettings.atLeast("reshard.keys-per-second", keysPerSecond, 0);
-        ShardringSettings.atLeast("reshard.key-size-limit", keySizeLimit, 1);
+        Checks.atLeast("reshard.keys-per-second", keysPerSecond, 0);
+        Checks.atLeast("reshard.key-size-limit", keySizeLimit, 1);
     }
 
     public ReshardSettings withKeysPerSecond(int value) {

@@ -41,7 +41,7 @@ record SchemeCheck(PlacementSettings written, List<CustomPlacement> customs) {
                         base.hash()),
                 written.virtualNodes() == null
                         ? base.virtualNodes()
-                        : (int) ShardringSettings.atLeast("placement.virtual-nodes", written.virtualNodes(), 1),
+                        : (int) Checks.atLeast("placement.virtual-nodes", written.virtualNodes(), 1),
                 choose(
                         jedis ? "labels" : "distribution",
                         jedis ? written.labels() : written.distribution(),

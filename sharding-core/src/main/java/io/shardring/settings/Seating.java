@@ -38,7 +38,7 @@ public record Seating(Scheme scheme, List<Seat> seats) {
         if (scheme.type() == PlacementType.SLOTS && seats.stream().allMatch(seat -> seat.slots() == null)) {
             return SlotDealer.deal(layout, previous);
         }
-        if (scheme.type() == PlacementType.SLOTS || scheme.type() == PlacementType.RANGE) {
+        if (scheme.type().hasSpans()) {
             Coverage.check(layout);
         }
         return layout;

@@ -6,6 +6,7 @@ import io.shardring.placement.CustomPlacement;
 import io.shardring.placement.Layout;
 import io.shardring.placement.PlacementType;
 import io.shardring.placement.Scheme;
+import io.shardring.resp.Bytes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,12 +18,11 @@ public final class ShardringSettings {
     public static final int MAX_NODES = 1024;
     public static final int MAX_POINTS = 10_000_000;
 
-    private static final Duration MAX_TIMEOUT = Duration.ofDays(1);
-
     private final List<NodeConfig> nodes;
     private final Credentials credentials;
     private final boolean ssl;
     private final boolean anyName;
+    private final boolean showKeys;
     private final Credentials sentinelCredentials;
     private final LettuceSettings lettuce;
     private final ReadFrom readFrom;
@@ -42,20 +42,21 @@ public final class ShardringSettings {
     private final Function<ShardringException, RuntimeException> failures;
 
     private ShardringSettings(Builder builder) {
-        database = (int) atLeast("database", builder.database, 0);
+        database = (int) Checks.atLeast("database", builder.database, 0);
         customPlacements = List.copyOf(builder.customPlacements);
         Scheme scheme = builder.placement.check(null, customPlacements);
-        revision = (int) atLeast("revision", builder.revision, 1);
-        stagingLimit = atLeast("staging-limit", builder.stagingLimit, 1);
-        timeout = positive("timeout", builder.timeout);
-        connectTimeout = positive("connect-timeout", builder.connectTimeout);
+        revision = (int) Checks.atLeast("revision", builder.revision, 1);
+        stagingLimit = Checks.atLeast("staging-limit", builder.stagingLimit, 1);
+        timeout = Checks.positive("timeout", builder.timeout);
+        connectTimeout = Checks.positive("connect-timeout", builder.connectTimeout);
         credentials = Credentials.of(builder.username, builder.password);
         ssl = builder.ssl;
         anyName = builder.anyName;
+        showKeys = builder.showKeys;
         sentinelCredentials = builder.sentinelCredentials;
         lettuce = builder.lettuce;
         readFrom = builder.readFrom;
-        ejectAfter = builder.ejectAfter == null ? null : positive("eject-after", builder.ejectAfter);
+        ejectAfter = builder.ejectAfter == null ? null : Checks.positive("eject-after", builder.ejectAfter);
         nodes = new NodeList(credentials, sentinelCredentials, lettuce, database, ssl, scheme.type())
                 .check(builder.nodes);
         layout = Seating.of(scheme, nodes).after(null);
@@ -65,26 +66,7 @@ public final class ShardringSettings {
         crossTag = builder.crossTag;
         clientName = builder.clientName;
         failures = builder.failures;
-        checkTogether();
-    }
-
-    private void checkTogether() {
-        if (ejectAfter != null && !layout.isRing()) {
-            throw new InvalidSettingsException(
-                    "eject-after",
-                    "Only the ring placement can lose a node without moving the other nodes' keys.",
-                    "Remove the setting until a reshard has moved the keys to the ring placement.");
-        }
-        if (crossTag == CrossTag.WARN && nodes.size() > 1) {
-            throw new InvalidSettingsException(
-                    "cross-tag",
-                    "The value \"warn\" needs a ring of one node, but " + nodes.size() + " are listed.",
-                    "Give a common hash tag to the keys that it reported, then remove the setting.");
-        }
-        if (clientName != null && !clientName.matches("[!-~]+")) {
-            throw new InvalidSettingsException(
-                    "client-name", "Redis does not accept this name.", "Use printable ASCII with no spaces.");
-        }
+        Checks.together(this);
     }
 
     public static Builder builder() {
@@ -95,20 +77,6 @@ public final class ShardringSettings {
     public List<NodeConfig> checkNodes(List<NodeSettings> others, PlacementType placement) {
         return new NodeList(Credentials.NONE, Credentials.NONE, LettuceSettings.DEFAULTS, database, ssl, placement)
                 .check(others);
-    }
-
-    static long atLeast(String property, long value, int min) {
-        if (value < min) {
-            throw new InvalidSettingsException(property, "The value is " + value + ".", "Use " + min + " or more.");
-        }
-        return value;
-    }
-
-    private static Duration positive(String property, Duration value) {
-        if (value.compareTo(Duration.ofMillis(1)) < 0 || value.compareTo(MAX_TIMEOUT) > 0) {
-            throw new InvalidSettingsException(property, "The value is " + value + ".", "Use a time from 1ms to 24h.");
-        }
-        return value;
     }
 
     public List<NodeConfig> nodes() {
@@ -138,6 +106,15 @@ public final class ShardringSettings {
 
     public boolean anyName() {
         return anyName;
+    }
+
+    public boolean showKeys() {
+        return showKeys;
+    }
+
+    /** A key as a report may show it. */
+    public String shown(Bytes key) {
+        return showKeys ? key.readable() : Bytes.maskIds(key.readable());
     }
 
     public ExistingKeys existingKeys() {
@@ -211,6 +188,7 @@ public final class ShardringSettings {
         private int database;
         private boolean ssl;
         private boolean anyName;
+        private boolean showKeys;
         private Credentials sentinelCredentials = Credentials.NONE;
         private LettuceSettings lettuce = LettuceSettings.DEFAULTS;
         private ReadFrom readFrom = ReadFrom.PRIMARY;
@@ -310,6 +288,12 @@ public final class ShardringSettings {
         /** Lets a ring of one node take up a one-node record under whatever name that has, as a test container needs. */
         public Builder anyName(boolean value) {
             anyName = value;
+            return this;
+        }
+
+        /** Shows whole key names in reports. By default the parts that look like ids or tokens are masked. */
+        public Builder showKeys(boolean value) {
+            showKeys = value;
             return this;
         }
 

@@ -34,6 +34,14 @@ class FirstStartTest {
     @RegisterExtension
     final Site site = new Site();
 
+    @Test
+    void aNodeInClusterModeStopsTheStart() {
+        RedisServer clustered = site.spare("--cluster-enabled", "yes");
+
+        assertThatThrownBy(() -> site.start(ShardringSettings.builder().node(Site.node("a", clustered))))
+                .hasMessageContaining("cluster-enabled no");
+    }
+
     private void fillOnePlainRedis() {
         site.direct("a").mset(filledKeys().stream().collect(Collectors.toMap(key -> key, key -> key)));
         // The last command must not look like that of an application that bypasses the ring.

@@ -54,7 +54,9 @@ final class FactoryAssembler {
         first(own.timeout(), boot::timeout).ifPresent(settings::timeout);
         first(own.connectTimeout(), boot::connectTimeout).ifPresent(settings::connectTimeout);
         first(own.clientName(), boot::clientName).ifPresent(settings::clientName);
-        settings.crossTag(own.crossTag()).stagingLimit(own.stagingLimit().toBytes());
+        settings.crossTag(own.crossTag())
+                .showKeys(own.admin().showKeys())
+                .stagingLimit(own.stagingLimit().toBytes());
         try {
             if (service != null) {
                 service.applyTo(settings.lettuce(lettuce.customized()));

@@ -154,9 +154,12 @@ public record ShardringProperties(
     /**
      * What the Actuator endpoint may do.
      *
-     * @param enabled Whether the endpoint may start, pause, resume and reverse a reshard.
+     * @param enabled Whether the endpoint may start, pause, throttle, resume and reverse a reshard.
+     * @param showKeys Whether the endpoint and its page show whole key names. Otherwise ids and tokens in them are masked.
      */
-    public record Admin(@DefaultValue("false") boolean enabled) {}
+    public record Admin(
+            @DefaultValue("false") boolean enabled,
+            @DefaultValue("false") boolean showKeys) {}
 
     /**
      * How keys are given to nodes.
