@@ -13,6 +13,7 @@ import io.shardring.reshard.Resharding;
 import io.shardring.resp.ErrorReply;
 import io.shardring.settings.InvalidSettingsException;
 import io.shardring.spring.ShardringConnectionFactory;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +37,12 @@ public class ShardringEndpoint {
 
     private final ShardringConnectionFactory factory;
     private final boolean admin;
+    private final BackgroundVerifier verifier;
 
     ShardringEndpoint(ShardringConnectionFactory factory, boolean admin) {
         this.factory = factory;
         this.admin = admin;
+        verifier = new BackgroundVerifier(progress -> factory.getShardring().verify(progress));
     }
 
     @ReadOperation
@@ -57,8 +60,8 @@ public class ShardringEndpoint {
     }
 
     /**
-     * Answers {@code /locate?key=K} and {@code /plan?nodes=...}. The key is a query parameter because a path cannot carry
-     * every character. All parameters are text, so that a bad one gets an answer that says what is wrong.
+     * Answers {@code /locate?key=K}, {@code /plan?nodes=...} and {@code /verify}. The key is a query parameter because a
+     * path cannot carry every character. All parameters are text, so that a bad one gets an answer that says what is wrong.
      */
     @ReadOperation
     public WebEndpointResponse<OperationResponseBody> query(
@@ -70,7 +73,8 @@ public class ShardringEndpoint {
             @Nullable String virtualNodes,
             @Nullable String force,
             @Nullable String offline,
-            @Nullable String lost) {
+            @Nullable String lost,
+            @Nullable String refresh) {
         Map<String, @Nullable String> layout = new HashMap<>();
         layout.put("nodes", nodes);
         layout.put("placement", placement);
@@ -81,7 +85,10 @@ public class ShardringEndpoint {
         return switch (question) {
             case "locate" -> answer(() -> locate(key));
             case "plan" -> answer(() -> new Plan(resharding().plan(ReshardRequests.fromQuery(layout, virtualNodes))));
-            default -> refusal(404, "GET takes /locate and /plan.");
+            case "verify" ->
+                answer(() ->
+                        verifier.report(new Fields("", Collections.singletonMap("refresh", refresh)).flag("refresh")));
+            default -> refusal(404, "GET takes /locate, /plan and /verify.");
         };
     }
 

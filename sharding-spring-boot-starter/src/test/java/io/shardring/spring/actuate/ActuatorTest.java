@@ -111,6 +111,34 @@ class ActuatorTest {
     }
 
     @Test
+    void verifyKeepsItsResultUntilItIsRefreshed() {
+        String stray = Apps.keyOn(app, "b", "session:");
+        JsonNode first = verified("");
+        assertThat(first.get("state").asString()).isEqualTo("OK");
+        servers.get("a").direct().set(stray, "");
+        try {
+            assertThat(verified("")).isEqualTo(first);
+
+            JsonNode second = verified("?refresh=true");
+
+            assertThat(second.get("state").asString()).isEqualTo("MISPLACED");
+            assertThat(second.at("/nodes/0/examples/0").asString()).isEqualTo("\"session:*\" belongs on \"b\"");
+            assertThat(second.toString()).doesNotContain(PASSWORD);
+            assertThat(browser.get("/actuator/shardring/verify?refresh=soon").statusCode())
+                    .isEqualTo(400);
+        } finally {
+            servers.get("a").direct().del(stray);
+        }
+    }
+
+    private static JsonNode verified(String query) {
+        browser.get("/actuator/shardring/verify" + query);
+        return await().until(
+                        () -> browser.json("/actuator/shardring/verify"),
+                        answer -> !answer.get("state").asString().equals("RUNNING"));
+    }
+
+    @Test
     void writesAreForbiddenUntilSwitchedOnWhateverActuatorAllows() {
         for (String action : List.of("reshard", "pause", "resume", "reverse")) {
             HttpResponse<String> answer = browser.postJson(
