@@ -88,6 +88,20 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>redis.clients</groupId>
+      <artifactId>jedis</artifactId>
+      <!-- The last release that has ShardedJedis. -->
+      <version>3.10.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- With the pool present, Boot would take this for a Jedis that it can use. -->
+        <exclusion>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-pool2</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>com.bucket4j</groupId>
       <artifactId>bucket4j_jdk17-lettuce</artifactId>
       <version>8.19.0</version>
