@@ -6,16 +6,20 @@ import static java.util.Objects.requireNonNull;
 import io.shardring.placement.Layout;
 import io.shardring.placement.Placement;
 import io.shardring.placement.Scheme;
-import io.shardring.resp.Bytes;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
@@ -25,39 +29,53 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** Times the step from a key's bytes to its node. Public, and not final, because JMH extends it. */
+/**
+ * Times the step from a key's bytes to its node, for each of {@link Lookups} in a JVM of its own. Public, and not final,
+ * because JMH extends it.
+ */
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 public class KeyLookup {
-    private static final int NODES = 100;
-    private static final int VIRTUAL_NODES = 1_000;
+    private static final String PLACEMENT = "placement";
+
     // Enough to reach all over the ring, and too many for the branch predictor to learn. A power of two.
     private static final int KEYS = 1 << 16;
 
-    private final Placement ring =
-            defaultRing(IntStream.range(0, NODES).mapToObj(i -> "node" + i).toList());
+    /** One of the names in {@link Lookups}. */
+    @Param("")
+    public String placement = "";
+
     private final byte[][] keys = IntStream.range(0, KEYS)
             .mapToObj(i -> ("user:" + i).getBytes(UTF_8))
             .toArray(byte[][]::new);
+
+    @SuppressWarnings("NullAway.Init")
+    private ToIntFunction<byte[]> lookup;
+
     private int next;
+
+    @Setup
+    public void build() {
+        lookup = requireNonNull(Lookups.all(KEYS).get(placement), placement).get();
+    }
 
     @Benchmark
     public int owner() {
-        byte[] key = keys[next++ & (KEYS - 1)];
-        return ring.owner(Bytes.of(key));
+        return lookup.applyAsInt(keys[next++ & (KEYS - 1)]);
     }
 
     static Placement defaultRing(List<String> names) {
         List<Layout.Member> members =
                 names.stream().map(name -> new Layout.Member(name, 1)).toList();
-        return new Layout(Scheme.ring(VIRTUAL_NODES), members).placement();
+        return new Layout(Scheme.ring(Scheme.DEFAULT_VIRTUAL_NODES), members).placement();
     }
 
-    /** Runs JMH, and returns a line for the report. */
+    /** Runs JMH, and returns a table for the report. */
     static String measure(Options options) throws RunnerException {
-        RunResult result = new Runner(new OptionsBuilder()
+        Collection<RunResult> results = new Runner(new OptionsBuilder()
                         .include(KeyLookup.class.getName())
+                        .param(PLACEMENT, Lookups.all(KEYS).keySet().toArray(String[]::new))
                         .forks(1)
                         .jvmArgs(options.jvmOptions().toArray(String[]::new))
                         .warmupIterations(2)
@@ -68,11 +86,17 @@ public class KeyLookup {
                         .shouldFailOnError(true)
                         .verbosity(VerboseMode.SILENT)
                         .build())
-                .runSingle();
+                .run();
+        return "Key lookup on " + Lookups.NODES
+                + " nodes (JMH):\n\n| Placement | ns | Bytes allocated |\n|---|--:|--:|\n"
+                + results.stream().map(KeyLookup::row).collect(Collectors.joining("\n"));
+    }
+
+    private static String row(RunResult result) {
         return String.format(
                 Locale.ROOT,
-                "Key lookup on %d nodes (JMH): %.1f ns, %.3f bytes allocated.",
-                NODES,
+                "| %s | %.1f | %.0f |",
+                result.getParams().getParam(PLACEMENT),
                 result.getPrimaryResult().getScore(),
                 requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
                         .getScore());
