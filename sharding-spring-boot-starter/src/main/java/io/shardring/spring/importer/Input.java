@@ -28,9 +28,9 @@ public record Input(String name, InputStreamSource source) {
     /** For a whole text, and for one line of a text that is streamed. */
     public static final int MAX_CHARACTERS = 4 << 20;
 
-    /** The prompts of sh, bash, zsh, PowerShell, cmd and redis-cli, with whatever was typed at them. */
+    /** The prompts of sh, bash, zsh, PowerShell, cmd and redis-cli, with what was typed at them; and Markdown's fences. */
     private static final Pattern PROMPT = Pattern.compile("[$%>](?: |$)|\\$\\d++$|(?:PS |[A-Z]:\\\\)[^>]*+>"
-            + "|\\[?[\\w.-]++@[\\w.-]++[: ][^$#%]*+[$#%]|[\\w.-]++:\\d++(?:\\[\\d++])?>|Warning: Using a password");
+            + "|\\[?[\\w.-]++@[\\w.-]++[: ][^$#%]*+[$#%]|[\\w.-]++:\\d++(?:\\[\\d++])?>|Warning: Using a password|```");
 
     private static final Pattern QUOTED = Pattern.compile("(?: *+\\d++\\) )?\"(.*)\"", Pattern.DOTALL);
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:x(\\p{XDigit}{2})|([nrtab\\\\\"]))");

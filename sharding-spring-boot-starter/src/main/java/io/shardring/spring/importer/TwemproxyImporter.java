@@ -60,9 +60,8 @@ public final class TwemproxyImporter {
      * @throws BadInputException if there is no such pool, or its keys could not be found
      */
     public static Pool read(Input input, @Nullable String pool) {
-        String text =
-                input.tidyText().lines().map(TwemproxyImporter::withoutTabs).collect(Collectors.joining("\n"));
-        Map<String, Tree> pools = Tree.parse(input, text, "YAML", 0).fields();
+        Map<String, Tree> pools =
+                Tree.parse(input, withoutTabs(input.tidyText()), "YAML", 0).fields();
         if (pools.isEmpty()
                 || pools.values().stream().anyMatch(each -> each.fields().isEmpty())) {
             throw input.refusal("It is not a nutcracker.yml, which has pools' names at the left margin,"
@@ -82,10 +81,19 @@ public final class TwemproxyImporter {
         return importer.run();
     }
 
-    /** YAML forbids tabs in indentation. Those within a value stay. */
-    private static String withoutTabs(String line) {
+    /** YAML forbids tabs in indentation, so each counts as one step of the file's own. Those within a value stay. */
+    private static String withoutTabs(String text) {
+        int step = text.lines()
+                .filter(line -> line.matches(" {1,8}+\\w.*"))
+                .mapToInt(line -> line.length() - line.stripLeading().length())
+                .min()
+                .orElse(2);
+        return text.lines().map(line -> withoutTabs(line, step)).collect(Collectors.joining("\n"));
+    }
+
+    private static String withoutTabs(String line, int step) {
         String rest = line.stripLeading();
-        return line.substring(0, line.length() - rest.length()).replace("\t", " ".repeat(8))
+        return line.substring(0, line.length() - rest.length()).replace("\t", " ".repeat(step))
                 + rest.replaceFirst("^(-|[\\w-]++:)[ \t]++", "$1 ");
     }
 
@@ -229,6 +237,9 @@ public final class TwemproxyImporter {
         Tree value = take(name);
         if (value.value() != null && !(value.value() instanceof String)) {
             throw refusal(name + " must be a single value. Put it in quotes.");
+        }
+        if ("".equals(value.value()) && !name.equals("redis_auth")) {
+            throw refusal(name + " has no value.");
         }
         return value.text();
     }

@@ -28,6 +28,8 @@ final class Texts {
                 input(text.replace("\n", " \t\n\n")),
                 input(text.replace("  ", "\u00a0 ")),
                 input(text.strip()),
+                input(text.replaceFirst("\n  ", "\n\t")),
+                input("```text\n" + text + "```\n"),
                 input("# saved on Monday\n" + text),
                 input("$ cat file\n" + text + "$ \n"),
                 input("[ops@db-1 ~]$ cat file\n" + text + "[ops@db-1 ~]$\n"),

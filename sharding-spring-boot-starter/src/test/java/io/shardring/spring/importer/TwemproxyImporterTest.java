@@ -120,6 +120,7 @@ class TwemproxyImporterTest {
     @CsvSource(delimiter = '|', textBlock = """
             modula           | random            | no fixed server
             redis: true      | redis: false      | memcached
+            hash: murmur     | hash:             | hash has no value
             murmur           | sha1              | fnv1a_64 or
             Cache-B:6380:1   | /run/r.sock:4     | "HOST:PORT:4 /run/r.sock:"
             Cache-B:6380:1   | Cache-B           | Server 2 is not written
