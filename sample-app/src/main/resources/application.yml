@@ -20,7 +20,7 @@ management:
   endpoints:
     web:
       exposure:
-        include: health,shardring
+        include: health,prometheus,shardring
   endpoint:
     health:
       show-details: always
