@@ -12,17 +12,20 @@ import io.shardring.lettuce.ConnectionTrait;
 import io.shardring.lettuce.RoutedClient;
 import io.shardring.node.Dialer;
 import io.shardring.node.Node;
+import io.shardring.proxy.RedisProxy;
 import io.shardring.reshard.Coordinator;
 import io.shardring.reshard.Resharding;
 import io.shardring.resp.Bytes;
 import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import io.shardring.routing.Router;
+import io.shardring.settings.ProxySettings;
 import io.shardring.settings.ShardringSettings;
 import io.shardring.verify.Verification;
 import io.shardring.verify.Verifier;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +49,7 @@ public final class Shardring implements AutoCloseable {
     private final StatusProbe probe;
     private final Lookout lookout;
     private final RoutedClient client;
+    private final List<RedisProxy> proxies = new CopyOnWriteArrayList<>();
     private final AtomicBoolean closing = new AtomicBoolean();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
@@ -168,6 +172,17 @@ public final class Shardring implements AutoCloseable {
         return ring.problem() instanceof CommandRefusedException refused ? refused.getMessage() : null;
     }
 
+    /**
+     * Opens a port that speaks the Redis protocol, for clients in any language. It closes with the ring at the latest.
+     *
+     * @throws io.shardring.settings.InvalidSettingsException if it needs a password and has none, or cannot listen
+     */
+    public RedisProxy openProxy(ProxySettings port) {
+        RedisProxy proxy = new RedisProxy(ring, router, port);
+        proxies.add(proxy);
+        return proxy;
+    }
+
     /** Adds, removes and reweights nodes while the ring serves. */
     public Resharding resharding() {
         return resharding;
@@ -187,6 +202,7 @@ public final class Shardring implements AutoCloseable {
             // On a thread of its own, because the caller may be one of those that it waits for.
             closed.completeAsync(
                     () -> {
+                        proxies.forEach(RedisProxy::close);
                         coordinator.stop();
                         router.close();
                         dialer.shutDown();

@@ -13,10 +13,12 @@ import io.lettuce.core.RedisCredentialsProvider;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
+import io.lettuce.core.StatefulRedisConnectionImpl;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.protocol.CommandHandler;
+import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.DefaultClientResources;
 import io.lettuce.core.resource.DefaultEventLoopGroupProvider;
@@ -62,6 +64,7 @@ public final class Dialer {
     private final Map<Object, CompletableFuture<?>> handshakes = new ConcurrentHashMap<>();
 
     private volatile boolean stopped;
+    private volatile boolean onlyResp3 = true;
 
     public Dialer(ShardringSettings settings) {
         this.settings = settings;
@@ -97,6 +100,11 @@ public final class Dialer {
                 .socketChannelType(Transports.socketChannelClass().asSubclass(SocketChannel.class))
                 .resolveCache(NoopDnsCache.INSTANCE)
                 .cnameCache(NoopDnsCnameCache.INSTANCE);
+    }
+
+    /** False once some server has refused RESP3, or Lettuce's options have ruled it out. */
+    public boolean speaksResp3() {
+        return onlyResp3;
     }
 
     public Loop loop() {
@@ -172,7 +180,14 @@ public final class Dialer {
                                 throw new RedisException(
                                         "cannot connect to " + server.url() + " (" + rootMessage(failure) + ")");
                             }
-                            Link link = new Link(node.name(), client.channelOf(connection));
+                            boolean resp3 = ((StatefulRedisConnectionImpl<?, ?>) connection)
+                                            .getConnectionState()
+                                            .getNegotiatedProtocolVersion()
+                                    == ProtocolVersion.RESP3;
+                            if (!resp3) {
+                                onlyResp3 = false;
+                            }
+                            Link link = new Link(node.name(), client.channelOf(connection), resp3);
                             link.closed().thenRun(() -> client.release(connection));
                             if (node.provider() != null && node.provider().supportsStreaming()) {
                                 logInAgainOnRotation(link, node.provider());

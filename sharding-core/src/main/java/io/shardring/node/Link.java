@@ -8,6 +8,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.DuplexChannel;
 import io.shardring.error.NodeUnavailableException;
 import io.shardring.resp.Bytes;
+import io.shardring.resp.Protocol;
 import io.shardring.resp.Reply;
 import io.shardring.resp.ReplyReader;
 import io.shardring.resp.Request;
@@ -41,7 +42,11 @@ public final class Link extends ChannelInboundHandlerAdapter implements Caller {
     private Predicate<Reply> unasked = Reply::isPush;
     private long silentTicks;
 
-    Link(String node, Channel channel) {
+    /** The version in which the next command would be answered. Null on a server that cannot change it. */
+    private @Nullable Protocol protocol;
+
+    Link(String node, Channel channel, boolean resp3) {
+        protocol = resp3 ? Protocol.RESP3 : null;
         this.node = node;
         // In front of Lettuce's handlers, which see no bytes from here on.
         channel.pipeline()
@@ -119,13 +124,36 @@ public final class Link extends ChannelInboundHandlerAdapter implements Caller {
         while (out.writerIndex() < MAX_WRITE && (exchange = queue.poll()) != null) {
             Request request = exchange.begin();
             if (request != null) {
-                Bytes frame = request.frame();
-                out.writeBytes(frame.data(), frame.from(), frame.length());
-                inFlight.add(request.isSequence() ? new Sequence(exchange, request.commands()) : exchange);
+                if (protocol != null && protocol != request.protocol() && request.commands() > 0) {
+                    changeProtocol(out, request.protocol());
+                }
+                write(out, exchange, request);
             }
         }
         context.writeAndFlush(out, context.voidPromise());
         answerSequences();
+    }
+
+    private void write(ByteBuf out, Exchange exchange, Request request) {
+        Bytes frame = request.frame();
+        out.writeBytes(frame.data(), frame.from(), frame.length());
+        inFlight.add(request.isSequence() ? new Sequence(exchange, request.commands()) : exchange);
+    }
+
+    /**
+     * Neither version's replies can be made from the other's without a rule for each command. So the node is asked for
+     * the one that the caller wants, on the same connection, which keeps the order of commands and the fence as they are.
+     */
+    private void changeProtocol(ByteBuf out, Protocol wanted) {
+        protocol = wanted;
+        Request hello = Request.of("HELLO", wanted.version());
+        Step step = new Step(hello, false);
+        step.thenAccept(reply -> {
+            if (reply.isError()) {
+                close("it would not change the protocol (" + reply.text() + ")");
+            }
+        });
+        write(out, step, hello);
     }
 
     @Override

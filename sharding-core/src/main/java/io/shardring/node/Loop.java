@@ -122,7 +122,13 @@ public final class Loop implements Executor {
         return duration.dividedBy(TICK) + 1;
     }
 
-    void flushSoon(Runnable flush) {
+    /** For sockets that share this thread. */
+    public EventLoop eventLoop() {
+        return eventLoop;
+    }
+
+    /** Runs it at the end of this turn or the next, after the work in the inbox. Only on the loop. */
+    public void flushSoon(Runnable flush) {
         flushes.add(flush);
         wake();
     }

@@ -37,6 +37,16 @@ public record Bytes(byte[] data, int from, int to) {
                 && Arrays.equals(data, from, from + prefix.length(), prefix.data, prefix.from, prefix.to);
     }
 
+    public boolean contains(Bytes part) {
+        for (int at = from; at + part.length() <= to; at++) {
+            if (data[at] == part.data[part.from]
+                    && Arrays.equals(data, at, at + part.length(), part.data, part.from, part.to)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     public int indexOf(char wanted) {
         for (int i = from; i < to; i++) {
             if (data[i] == wanted) {

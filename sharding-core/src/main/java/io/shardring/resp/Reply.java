@@ -2,6 +2,7 @@ package io.shardring.resp;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** One whole reply, kept as the bytes that Redis sent, so that it can be passed on exactly. Immutable. */
 public final class Reply {
@@ -18,8 +19,15 @@ public final class Reply {
         return line('+', text);
     }
 
+    /** A line break in the text would end the reply early, so it becomes a space. */
     public static Reply error(String text) {
-        return line('-', text);
+        return line('-', text.replace('\r', ' ').replace('\n', ' '));
+    }
+
+    /** Redis's error for a command with too few or too many arguments. */
+    public static Reply wrongArguments(String command) {
+        return error("ERR wrong number of arguments for '"
+                + command.replace(' ', '|').toLowerCase(Locale.ROOT) + "' command");
     }
 
     public static Reply integer(long value) {
@@ -30,7 +38,7 @@ public final class Reply {
         return line(',', text);
     }
 
-    private static Reply line(char type, String text) {
+    static Reply line(char type, String text) {
         return new Reply(Bytes.of(type + text + "\r\n"));
     }
 
@@ -42,6 +50,12 @@ public final class Reply {
 
     public static Reply bulk(String text) {
         return bulk(Bytes.of(text));
+    }
+
+    static Reply verbatim(String text) {
+        Reply reply = bulk("txt:" + text);
+        reply.frame.data()[0] = '=';
+        return reply;
     }
 
     public static Reply array(List<Reply> elements) {

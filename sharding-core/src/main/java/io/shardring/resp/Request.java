@@ -18,11 +18,13 @@ public final class Request {
     private final Bytes frame;
     private final int commands;
     private final boolean sequence;
+    private final Protocol protocol;
 
     /** Where each argument starts and ends in the frame's array. */
     private final int[] bounds;
 
-    private Request(Bytes frame, int[] bounds, int commands, boolean sequence) {
+    private Request(Bytes frame, int[] bounds, int commands, boolean sequence, Protocol protocol) {
+        this.protocol = protocol;
         this.frame = frame;
         this.bounds = bounds;
         this.commands = commands;
@@ -31,6 +33,10 @@ public final class Request {
 
     /** Reads a well-formed command. */
     public static Request parse(Bytes frame) {
+        return parse(frame, Protocol.RESP3);
+    }
+
+    static Request parse(Bytes frame, Protocol protocol) {
         byte[] data = frame.data();
         int[] bounds = new int[2 * (int) Resp.number(data, frame.from())];
         int at = Resp.lineEnd(data, frame.from(), frame.to());
@@ -39,7 +45,7 @@ public final class Request {
             bounds[i + 1] = bounds[i] + (int) Resp.number(data, at);
             at = bounds[i + 1] + Resp.CRLF;
         }
-        return new Request(frame, bounds, 1, false);
+        return new Request(frame, bounds, 1, false, protocol);
     }
 
     /** Encodes a command. An argument is {@link Bytes}, a collection of arguments, or else its text. */
@@ -79,7 +85,16 @@ public final class Request {
         for (Request request : requests) {
             at = Resp.write(frame, at, request.frame);
         }
-        return new Request(Bytes.of(frame), NO_ARGUMENTS, requests.size(), true);
+        return new Request(Bytes.of(frame), NO_ARGUMENTS, requests.size(), true, Protocol.RESP3);
+    }
+
+    /** The same, to be answered in this version of the protocol. */
+    public Request in(Protocol version) {
+        return version == protocol ? this : new Request(frame, bounds, commands, sequence, version);
+    }
+
+    public Protocol protocol() {
+        return protocol;
     }
 
     public Bytes frame() {

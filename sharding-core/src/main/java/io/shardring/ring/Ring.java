@@ -109,6 +109,10 @@ public final class Ring {
         return keeper;
     }
 
+    public boolean speaksResp3() {
+        return dialer.speaksResp3();
+    }
+
     Dialer dialer() {
         return dialer;
     }

@@ -68,7 +68,11 @@ final class Admission implements Ring.Listener {
             node.traffic().failed(Traffic.Failure.UNAVAILABLE);
             throw new NodeUnavailableException(node.name(), down, false, null);
         }
-        Call call = new Call(session, command, receiver, room(node, command, receiver), oneStep);
+        Allowance allowance = room(node, command, receiver);
+        if (allowance == null) {
+            return;
+        }
+        Call call = new Call(session, command, receiver, allowance, oneStep);
         long wait = command.kind() == Kind.FORWARD ? 0 : Options.waitNanos(command);
         if (wait > 0) {
             session.blocks(call);
@@ -87,12 +91,15 @@ final class Admission implements Ring.Listener {
         }
     }
 
-    /** Takes room for the command, waiting for it if the caller may. */
-    private Allowance room(@Nullable Node node, Command command, Receiver receiver) {
+    /** Takes room for the command, waiting for it if the caller may. Null if the caller will offer it again. */
+    private @Nullable Allowance room(@Nullable Node node, Command command, Receiver receiver) {
         Node charged = node != null || !severalNodes.isHalfFull() ? node : slowest(command);
         Allowance allowance = charged == null ? severalNodes : allowance(charged);
         if (!allowance.tryTake(command.request())) {
             loop.wake();
+            if (receiver.offersAgain()) {
+                return null;
+            }
             try {
                 allowance.take(command.request(), receiver.mayWait() ? timeout : Duration.ZERO);
             } catch (OverloadedException e) {

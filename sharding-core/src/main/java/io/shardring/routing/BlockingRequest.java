@@ -61,7 +61,7 @@ final class BlockingRequest {
                 waitPosition,
                 Bytes.of(BigDecimal.valueOf(millis, Options.waitsInSeconds(command.name()) ? 3 : 0)
                         .toPlainString()));
-        return Request.of(arguments);
+        return Request.of(arguments).in(command.request().protocol());
     }
 
     /** The streams, by their number, that are read from {@code $}. */

@@ -56,7 +56,7 @@ final class Broadcast {
                 KeyEvents.concerns(request) ? keyEvents.run(call) : first(everyNode(call, request));
             case "INFO" ->
                 everyNode(call, Request.sequence(List.of(request, OwnKeys.COUNT)))
-                        .thenApply(replies -> Info.merge(replies, database));
+                        .thenApply(replies -> call.protocol().text(Info.merge(replies, database)));
             case "SCRIPT LOAD", "SCRIPT FLUSH", "SCRIPT EXISTS" -> scriptCache(call);
             case "SCRIPT KILL", "FUNCTION KILL" -> kill(call);
             case "WAIT", "WAITAOF" -> awaitReplicas(call);
@@ -68,8 +68,8 @@ final class Broadcast {
             case "SLOWLOG GET" -> everyNode(call, request).thenApply(replies -> newestEntries(request, replies));
             case "CLIENT LIST" ->
                 everyNode(call, request)
-                        .thenApply(replies ->
-                                Reply.bulk(replies.stream().map(Reply::text).collect(Collectors.joining())));
+                        .thenApply(replies -> call.protocol()
+                                .text(replies.stream().map(Reply::text).collect(Collectors.joining())));
             default -> first(everyNode(call, request));
         };
     }

@@ -15,6 +15,7 @@ import io.shardring.node.Rerouted;
 import io.shardring.node.Step;
 import io.shardring.node.Traffic;
 import io.shardring.resp.ErrorReply;
+import io.shardring.resp.Protocol;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Topology;
@@ -38,7 +39,7 @@ final class Call implements Exchange {
     private final Session session;
     private final Command command;
     private final Receiver receiver;
-    private final Thread thread = Thread.currentThread();
+    private final Object caller;
     private final Deadline deadline;
     private final Allowance allowance;
     private final boolean oneStep;
@@ -55,6 +56,7 @@ final class Call implements Exchange {
         this.session = session;
         this.command = command;
         this.receiver = receiver;
+        caller = receiver.caller();
         this.allowance = allowance;
         this.deadline = new Deadline(this);
         forwarded = command;
@@ -77,8 +79,13 @@ final class Call implements Exchange {
         return oneStep;
     }
 
-    Thread thread() {
-        return thread;
+    Object caller() {
+        return caller;
+    }
+
+    /** The version in which the caller wants its reply. */
+    Protocol protocol() {
+        return command.request().protocol();
     }
 
     Deadline deadline() {

@@ -12,7 +12,7 @@ record Claims(List<Object> reads, List<Object> writes) {
 
     /**
      * A call claims its keys, whoever sent it. One that may touch any key waits for all of its own caller's work, and
-     * for nobody else's. A caller is a thread, and also a connection that is not shared.
+     * for nobody else's. A caller is a thread or a client of the port, and also a connection that is not shared.
      */
     static Claims of(Topology topology, Call call, Command command) {
         return of(topology, call, command, command.spec().readOnly());
@@ -27,7 +27,7 @@ record Claims(List<Object> reads, List<Object> writes) {
         Claims claims = new Claims(new ArrayList<>(), new ArrayList<>());
         boolean anyKey = command.kind() == Kind.BROADCAST || command.kind() == Kind.UNKNOWN;
         List<Object> callers = anyKey ? claims.writes : claims.reads;
-        callers.add(call.thread());
+        callers.add(call.caller());
         if (!call.session().isShared()) {
             // A WATCH belongs to the next EXEC, so the two kinds must keep their order whatever their keys.
             (command.kind() == Kind.TRANSACTION ? claims.writes : callers).add(call.session());

@@ -22,7 +22,7 @@ final class Info {
     private Info() {}
 
     /** Each reply holds a node's text, then its count of the ring's own keys. */
-    static Reply merge(List<Reply> replies, int database) {
+    static String merge(List<Reply> replies, int database) {
         Map<String, Map<String, String>> sections = new LinkedHashMap<>();
         for (Reply reply : replies) {
             Map<String, String> section = new LinkedHashMap<>();
@@ -42,9 +42,9 @@ final class Info {
             String users = add(name, counts, "keys=" + -ownKeys);
             return users.startsWith("keys=0,") ? null : users;
         });
-        return Reply.bulk(sections.entrySet().stream()
+        return sections.entrySet().stream()
                 .map(section -> section.getKey() + "\r\n" + text(section.getValue()))
-                .collect(Collectors.joining("\r\n")));
+                .collect(Collectors.joining("\r\n"));
     }
 
     /** A value is a number, or a list such as {@code keys=1,expires=0}, or anything else. */

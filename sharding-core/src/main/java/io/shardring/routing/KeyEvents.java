@@ -56,7 +56,7 @@ final class KeyEvents implements Ring.Listener {
                     .map(EventFlags::of)
                     .reduce(KeyEvents::common)
                     .orElseThrow();
-            return completedFuture(Reply.map(List.of(Reply.bulk(SETTING), Reply.bulk(promised))));
+            return completedFuture(call.protocol().map(List.of(Reply.bulk(SETTING), Reply.bulk(promised))));
         });
     }
 

@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -137,9 +136,7 @@ final class Keyspace {
 
     private static CompletableFuture<long[]> sizes(Call call, List<Node> nodes) {
         if (call.request().size() > 1) {
-            Reply.error("ERR wrong number of arguments for '"
-                            + call.command().name().toLowerCase(Locale.ROOT) + "' command")
-                    .orThrow();
+            Reply.wrongArguments(call.command().name()).orThrow();
         }
         return Gather.from(call, nodes, OwnKeys.SIZE)
                 .thenApply(
@@ -153,7 +150,7 @@ final class Keyspace {
                 .thenCombine(Gather.from(call, nodes, RANDOM_KEYS), (sizes, offers) -> {
                     long total = Arrays.stream(sizes).sum();
                     if (total == 0) {
-                        return Optional.of(Reply.NULL);
+                        return Optional.of(call.protocol().nil());
                     }
                     int index = 0;
                     for (long pick = ThreadLocalRandom.current().nextLong(total); pick >= sizes[index]; index++) {

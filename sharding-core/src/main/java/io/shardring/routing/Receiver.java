@@ -18,6 +18,16 @@ public interface Receiver {
     /** Hears, on the event loop, of each node that the command goes to. */
     default void goesTo(NodeConfig node) {}
 
+    /** Hears, on the calling thread, that a queue is full. It returns true if it will submit the command again itself. */
+    default boolean offersAgain() {
+        return false;
+    }
+
+    /** Whose commands must keep their order. Asked on the calling thread. */
+    default Object caller() {
+        return Thread.currentThread();
+    }
+
     /** Whether the caller has given up. */
     boolean isCancelled();
 

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import io.shardring.command.Command;
 import io.shardring.command.Kind;
 import io.shardring.node.Loop;
+import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
@@ -69,6 +70,13 @@ public final class Router implements Ring.Listener {
     /** A connection that can subscribe. It gets messages and confirmations, on the event loop, as Redis sends them. */
     public Session openSubscriber(Consumer<Reply> messages) {
         return new Session(this, false, new Subscriber(ring, subscribers, messages));
+    }
+
+    /** For a client of the port, which starts with no name. */
+    public Session openClient(Consumer<Reply> messages) {
+        Session session = openSubscriber(messages);
+        session.rename(Bytes.of(""));
+        return session;
     }
 
     public ShardringSettings settings() {

@@ -5,11 +5,13 @@ import io.shardring.command.Command;
 import io.shardring.command.Kind;
 import io.shardring.command.Options;
 import io.shardring.error.CommandRefusedException;
+import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +55,20 @@ public final class Session {
      * @throws CommandRefusedException inside {@code MULTI} only, where nobody is waiting for the receiver
      */
     public void submit(Request request, Receiver receiver, boolean wake) {
-        Command command = router.learner().classify(request);
+        submit(classify(request), receiver, wake);
+    }
+
+    public Command classify(Request request) {
+        return router.learner().classify(request);
+    }
+
+    /** Asks a node about a command that the table lacks. On the event loop only. */
+    public CompletableFuture<Command> learn(Command unknown) {
+        return router.learner().ask(unknown);
+    }
+
+    /** As above, for a request that has been classified. */
+    public void submit(Command command, Receiver receiver, boolean wake) {
         if (buffer != null && !closed && buffer.queue(command, receiver)) {
             return;
         }
@@ -93,15 +108,31 @@ public final class Session {
             throw new CommandRefusedException("SELECT cannot leave database " + database
                     + ", which holds the ring. Use a second ring or connection factory for another database.");
         }
-        if (command.name().equals("CLIENT SETNAME") && request.size() == 3) {
-            name = request.argument(2).length() == 0
-                    ? null
-                    : request.argument(2).text();
-        } else if (command.name().equals("CLIENT GETNAME")) {
-            String current = name;
-            return current == null ? Reply.NULL : Reply.bulk(current);
+        String current = name;
+        return switch (command.name()) {
+            case "CLIENT SETNAME" ->
+                request.size() == 3 ? rename(request.argument(2)) : Reply.wrongArguments(command.name());
+            case "CLIENT GETNAME" -> current == null ? request.protocol().nil() : Reply.bulk(current);
+            default -> Reply.OK;
+        };
+    }
+
+    /** Gives Redis's reply to {@code CLIENT SETNAME}. */
+    public Reply rename(Bytes newName) {
+        if (!newName.text().matches("[!-~]{0,1024}")) {
+            return Reply.error("ERR Client names cannot contain spaces, newlines or special characters.");
         }
+        name = newName.length() == 0 ? null : newName.text();
         return Reply.OK;
+    }
+
+    public @Nullable String name() {
+        return name;
+    }
+
+    /** Whether {@code MULTI} has been sent, and its end has not. */
+    public boolean inTransaction() {
+        return buffer != null && buffer.isOpen();
     }
 
     /** Notes that a command failed before it was submitted, so that an open transaction does not run without it. */

@@ -67,8 +67,12 @@ final class Split {
                 .mapToObj(command.request()::argument)
                 .toList();
         List<CompletableFuture<Reply>> sent = new ArrayList<>();
-        byNode.forEach((node, part) ->
-                sent.add(send(call, command, topology, node, Request.of(head, part.arguments, part.ids))));
+        byNode.forEach((node, part) -> sent.add(send(
+                call,
+                command,
+                topology,
+                node,
+                Request.of(head, part.arguments, part.ids).in(call.protocol()))));
         return Gather.all(command, List.copyOf(byNode.keySet()), sent).thenApply(replies -> switch (command.name()) {
             case "MSET" -> replies.get(0);
             case "MGET" -> values(byNode.values(), partOfKey, replies);

@@ -6,6 +6,7 @@ import io.shardring.command.Command;
 import io.shardring.node.Futures;
 import io.shardring.node.Node;
 import io.shardring.resp.Bytes;
+import io.shardring.resp.Protocol;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Lua;
@@ -90,7 +91,10 @@ final class Stage {
                                 Map<Bytes, Source> copies = new LinkedHashMap<>();
                                 Stream.concat(remote.stream(), fetched.stream())
                                         .forEach(source -> copies.put(source.key, source));
-                                return call.send(topology, node, script(command, copies.values()))
+                                return call.send(
+                                                topology,
+                                                node,
+                                                script(command, copies.values()).in(call.protocol()))
                                         .thenApply(reply -> retyped(command, reply));
                             });
                 });
@@ -163,7 +167,7 @@ final class Stage {
 
     /** A script gives plain arrays. This restores the types that the command itself would have given. */
     private static Reply retyped(Command command, Reply reply) {
-        if (!reply.isAggregate()) {
+        if (!reply.isAggregate() || command.request().protocol() == Protocol.RESP2) {
             return reply;
         }
         List<Reply> elements = reply.elements();

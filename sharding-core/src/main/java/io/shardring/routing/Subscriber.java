@@ -70,8 +70,7 @@ final class Subscriber {
         List<Bytes> named =
                 command.request().arguments(1).stream().map(Bytes::detached).toList();
         if (adding && named.isEmpty()) {
-            return completedFuture(
-                    Reply.error("ERR wrong number of arguments for '" + name.toLowerCase(Locale.ROOT) + "' command"));
+            return completedFuture(Reply.wrongArguments(name));
         }
         List<Bytes> changed = named.isEmpty() ? List.copyOf(current) : named;
         if (changed.isEmpty()) {

@@ -51,6 +51,10 @@ final class TransactionBuffer {
         return true;
     }
 
+    boolean isOpen() {
+        return open;
+    }
+
     synchronized void spoil(RuntimeException cause) {
         if (open && refusal == null) {
             refusal = cause;
@@ -135,7 +139,11 @@ final class TransactionBuffer {
             members.forEach(member -> requests.add(member.request()));
             requests.add(exec.request());
             Command whole = new Command(
-                    exec.spec(), Request.sequence(requests), exec.positions(), List.copyOf(keys), List.copyOf(members));
+                    exec.spec(),
+                    Request.sequence(requests).in(exec.request().protocol()),
+                    exec.positions(),
+                    List.copyOf(keys),
+                    List.copyOf(members));
             try {
                 admit.accept(whole, outcome);
                 reset();

@@ -22,9 +22,6 @@ final class Transactions {
     private static final CompletableFuture<?> SENT = completedFuture(true);
     private static final Request UNWATCH = Request.of("UNWATCH");
 
-    /** The replies to {@code MULTI} and to an {@code EXEC} whose watched keys have changed. */
-    private static final Reply CONFLICT = Reply.array(List.of(Reply.OK, Reply.NULL));
-
     private final Dispatch dispatch;
     private final Forward forward;
     private final Scripts scripts;
@@ -59,7 +56,7 @@ final class Transactions {
     private CompletableFuture<?> watch(Call call) {
         Command command = call.command();
         if (command.keys().isEmpty()) {
-            return call.finishWith(completedFuture(Reply.error("ERR wrong number of arguments for 'watch' command")));
+            return call.finishWith(completedFuture(Reply.wrongArguments("watch")));
         }
         CompletableFuture<Watch> watching = watch == null
                 ? dispatch.run(call, command, topology -> firstWatch(call, topology))
@@ -116,7 +113,12 @@ final class Transactions {
                         held.link.close("its transaction did not run");
                     }
                 }))
-                .thenApply(reply -> reply.orElse(CONFLICT)));
+                .thenApply(reply -> reply.orElseGet(() -> conflict(call))));
+    }
+
+    /** The replies to {@code MULTI} and to an {@code EXEC} whose watched keys have changed. */
+    private static Reply conflict(Call exec) {
+        return Reply.array(List.of(Reply.OK, exec.protocol().nilArray()));
     }
 
     private static void closeIfFailed(Watch held, @Nullable Throwable failure) {
@@ -154,6 +156,11 @@ final class Transactions {
         public void fail(RuntimeException failure) {
             members.forEach(member -> member.fail(failure));
             exec.fail(failure);
+        }
+
+        @Override
+        public Object caller() {
+            return exec.caller();
         }
 
         @Override

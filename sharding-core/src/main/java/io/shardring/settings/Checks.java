@@ -15,6 +15,13 @@ final class Checks {
         return value;
     }
 
+    static void between(String property, long value, int min, long max) {
+        if (value < min || value > max) {
+            throw new InvalidSettingsException(
+                    property, "The value is " + value + ".", "Use " + min + " to " + max + ".");
+        }
+    }
+
     static Duration positive(String property, Duration value) {
         if (value.compareTo(Duration.ofMillis(1)) < 0 || value.compareTo(MAX_TIMEOUT) > 0) {
             throw new InvalidSettingsException(property, "The value is " + value + ".", "Use a time from 1ms to 24h.");
