@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.scheduler.Schedulers;
 
 /** Gives an outcome to one of Lettuce's commands. Whatever its output or callbacks throw stays with that command. */
-final class CommandReceiver<K, V, T> implements Receiver {
+sealed class CommandReceiver<K, V, T> implements Receiver permits TracedReceiver {
     private static final System.Logger LOG = System.getLogger(CommandReceiver.class.getName());
 
     /** A decoder is costly to make. Whoever needs one takes it, so a callback that decodes gets another. */

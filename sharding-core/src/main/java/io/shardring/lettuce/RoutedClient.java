@@ -21,12 +21,14 @@ import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link RedisClient} whose every connection leads to the ring. It cannot be made to dial anything else. */
 public final class RoutedClient extends RedisClient {
     private final Router router;
     private final RedisURI ringUri;
     private final Supplier<CompletableFuture<Void>> closeRing;
+    private volatile @Nullable CallTracer tracer;
 
     public RoutedClient(Router router, ClientResources resources, Supplier<CompletableFuture<Void>> closeRing) {
         this(router, resources, closeRing, RedisURI.create("shardring.invalid", RedisURI.DEFAULT_REDIS_PORT));
@@ -42,11 +44,16 @@ public final class RoutedClient extends RedisClient {
                 ClientOptions.builder().timeoutOptions(TimeoutOptions.create()).build());
     }
 
+    /** Traces the commands of connections that are opened from now on. Those that can subscribe are left out. */
+    public void traceWith(CallTracer value) {
+        tracer = value;
+    }
+
     public <K, V> StatefulRedisConnection<K, V> open(RedisCodec<K, V> codec, ConnectionTrait... traits) {
         boolean shared = Arrays.asList(traits).contains(ConnectionTrait.SHARED);
         boolean blocking = Arrays.asList(traits).contains(ConnectionTrait.BLOCKING);
         RoutedConnection<K, V> connection = new RoutedConnection<>(
-                new RoutingWriter(router, router.openSession(shared), getResources(), blocking), codec, shared);
+                new RoutingWriter(router, router.openSession(shared), getResources(), blocking, tracer), codec, shared);
         connection.setOptions(getOptions());
         return connection;
     }
@@ -81,7 +88,7 @@ public final class RoutedClient extends RedisClient {
     public <K, V> StatefulRedisPubSubConnection<K, V> connectPubSub(RedisCodec<K, V> codec) {
         MessageEndpoint<K, V> endpoint = new MessageEndpoint<>(getOptions(), getResources(), codec);
         RoutingWriter writer =
-                new RoutingWriter(router, router.openSubscriber(endpoint::deliver), getResources(), false);
+                new RoutingWriter(router, router.openSubscriber(endpoint::deliver), getResources(), false, null);
         StatefulRedisPubSubConnectionImpl<K, V> connection =
                 new StatefulRedisPubSubConnectionImpl<>(endpoint, writer, codec, Duration.ZERO);
         connection.setOptions(getOptions());

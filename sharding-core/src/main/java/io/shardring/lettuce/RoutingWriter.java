@@ -17,6 +17,7 @@ import io.shardring.routing.Session;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Where Lettuce would write to a socket, this hands the command to a session. One for each connection. */
 final class RoutingWriter implements RedisChannelWriter {
@@ -27,20 +28,24 @@ final class RoutingWriter implements RedisChannelWriter {
     private final Session session;
     private final ClientResources resources;
     private final boolean blocking;
+    private final @Nullable CallTracer tracer;
     private volatile boolean autoFlush = true;
     private int unflushed;
 
-    RoutingWriter(Router router, Session session, ClientResources resources, boolean blocking) {
+    RoutingWriter(
+            Router router, Session session, ClientResources resources, boolean blocking, @Nullable CallTracer tracer) {
         this.router = router;
         this.session = session;
-        this.resources = resources;
+        this.resources = tracer == null ? resources : ContextCarrier.addTo(resources);
         this.blocking = blocking;
+        this.tracer = tracer;
     }
 
     @Override
     public <K, V, T> RedisCommand<K, V, T> write(RedisCommand<K, V, T> command) {
-        CommandReceiver<K, V, T> receiver =
-                new CommandReceiver<>(command, router.settings().failures());
+        CommandReceiver<K, V, T> receiver = tracer == null
+                ? new CommandReceiver<>(command, router.settings().failures())
+                : TracedReceiver.start(command, router.settings(), tracer);
         try {
             if (blocking && router.isOwnThread()) {
                 throw new CommandRefusedException(command.getType() + " was called from a reactive callback, and would"

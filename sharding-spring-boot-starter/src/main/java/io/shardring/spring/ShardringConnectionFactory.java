@@ -10,9 +10,16 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
 import io.lettuce.core.codec.RedisCodec;
 import io.shardring.Shardring;
+import io.shardring.lettuce.CallTracer;
+import io.shardring.lettuce.RoutedClient;
 import io.shardring.settings.ShardringSettings;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.redis.connection.RedisStandaloneConfiguration;
 import org.springframework.data.redis.connection.lettuce.LettuceClientConfiguration;
@@ -32,6 +39,8 @@ public class ShardringConnectionFactory extends LettuceConnectionFactory {
     private static final String NO_HOST = "shardring.invalid";
 
     private final ShardringSettings settings;
+    private final List<Consumer<Shardring>> ringListeners = new CopyOnWriteArrayList<>();
+    private final Set<RedisCodec<?, ?>> codecs = new CopyOnWriteArraySet<>();
     private volatile @Nullable Shardring ring;
     private volatile @Nullable StatefulRedisConnection<byte[], byte[]> shared;
     private volatile @Nullable StatefulConnection<ByteBuffer, ByteBuffer> sharedReactive;
@@ -72,6 +81,23 @@ public class ShardringConnectionFactory extends LettuceConnectionFactory {
         return requireNonNull(ring);
     }
 
+    /** Gives the listener the running ring, if there is one, and the ring of each later start. */
+    public void onEachRing(Consumer<Shardring> listener) {
+        ringListeners.add(listener);
+        if (isRunning()) {
+            listener.accept(requireNonNull(ring));
+        }
+    }
+
+    /** Traces the commands of connections that are taken from now on. Auto-configuration calls it if tracing is on. */
+    public void traceWith(CallTracer tracer) {
+        onEachRing(opened -> ((RoutedClient) opened.client()).traceWith(tracer));
+        if (isRunning()) {
+            // Lettuce decides whether a connection is traced as it makes it. The old ones hold nothing to free.
+            codecs.forEach(this::share);
+        }
+    }
+
     /**
      * Opens the ring. The superclass closes it, by shutting this client down.
      *
@@ -81,20 +107,29 @@ public class ShardringConnectionFactory extends LettuceConnectionFactory {
     protected AbstractRedisClient createClient() {
         Shardring opened = Shardring.create(settings);
         ring = opened;
+        ringListeners.forEach(listener -> listener.accept(opened));
         return opened.client();
     }
 
     /** Called twice at each start: with the blocking API's codec, and with the reactive API's. */
     @Override
-    @SuppressWarnings("unchecked")
     protected LettuceConnectionProvider doCreateConnectionProvider(AbstractRedisClient client, RedisCodec<?, ?> codec) {
+        Shardring opened = requireNonNull(ring);
+        codecs.add(codec);
+        share(codec);
+        return codec instanceof ByteArrayCodec
+                ? new RingConnectionProvider(opened, codec, BLOCKING)
+                : new RingConnectionProvider(opened, codec);
+    }
+
+    @SuppressWarnings("unchecked")
+    private void share(RedisCodec<?, ?> codec) {
         Shardring opened = requireNonNull(ring);
         if (codec instanceof ByteArrayCodec bytes) {
             shared = opened.connect(bytes, SHARED, BLOCKING);
-            return new RingConnectionProvider(opened, codec, BLOCKING);
+        } else {
+            sharedReactive = opened.connect((RedisCodec<ByteBuffer, ByteBuffer>) codec, SHARED);
         }
-        sharedReactive = opened.connect((RedisCodec<ByteBuffer, ByteBuffer>) codec, SHARED);
-        return new RingConnectionProvider(opened, codec);
     }
 
     @Override
