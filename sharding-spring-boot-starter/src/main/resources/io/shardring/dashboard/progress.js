@@ -55,9 +55,7 @@ export function progressPanel(refresh) {
     const moving = Boolean(reshard) && reshard.state !== 'WAITING';
     if (phase !== 'STARTING') known ??= moving ? revision - 1 : revision;
     const finished = phase === 'STABLE' && !reshard && revision > known;
-    const isNew = (reshard && $('progress').hidden) || (finished && $('finished').hidden);
-    // The focus was in a panel that has gone or is about to, so it follows the move.
-    const follows = isNew && ($('progress').contains(document.activeElement) || document.activeElement === $('edit'));
+    const losesFocus = !reshard && $('progress').contains(document.activeElement);
     $('progress').hidden = !reshard;
     $('finished').hidden = !finished;
     $('steering').hidden = !moving || !state.admin;
@@ -73,7 +71,7 @@ export function progressPanel(refresh) {
       render($('finished-title'), `The move to revision ${revision} is done`);
       render($('finished-yaml'), yamlBlock(state.yaml));
     }
-    if (follows) $(finished ? 'finished-title' : 'progress-title').focus();
+    if (losesFocus) $(finished ? 'finished-title' : 'edit').focus();
   };
 }
 

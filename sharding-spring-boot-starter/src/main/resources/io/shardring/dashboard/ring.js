@@ -21,6 +21,9 @@ function arc(from, to, radius) {
   return `M${start.x} ${start.y}${rest.map(end => `A${radius} ${radius} 0 0 1 ${end.x} ${end.y}`).join('')}`;
 }
 
+const outline = (pieces, value, radius) =>
+  pieces.filter(piece => piece.value === value).map(({ from, to }) => arc(from, to, radius)).join('');
+
 /** The stretches of equal values, with positions from 0 to 1. */
 function runs(values) {
   const result = [];
@@ -37,6 +40,9 @@ function withGap({ value, from, to }) {
   const gap = Math.min(0.0006, (to - from) / 6);
   return { value, from: from + gap, to: to - gap };
 }
+
+/** One step is thinner than a pixel. */
+const widened = ({ value, from, to }) => ({ value, from: from - 0.0008, to: to + 0.0008 });
 
 /** Where arcs are scattered and nodes are few, each node has a lane of its own, so that colour is not all that tells them apart. */
 function geometry(owners) {
@@ -57,17 +63,19 @@ function geometry(owners) {
   };
 }
 
-/** In a crowd, the node that is picked out gets all its steps, because the thinned ring may have none of them. */
 function arcs(shape, name, highlight, down) {
   const radius = shape.radius(name);
-  const exact = name === highlight && shape.scattered && !shape.lanes;
-  const own = (exact ? shape.stretches : shape.pieces).filter(piece => piece.value === name);
-  const emphasis = highlight != null && name !== highlight ? 'dimmed' : exact ? 'exact' : '';
+  const emphasis = highlight != null && name !== highlight ? 'dimmed' : '';
   return svg('g', { class: `arcs ${colour(name)} ${emphasis} ${down.includes(name) ? 'down' : ''}`, 'data-key': name, 'data-node': name, 'stroke-width': shape.width },
     svg('title', {}, name),
     shape.lanes && svg('circle', { class: 'lane', r: radius }),
-    svg('path', { 'stroke-width': down.includes(name) && !exact && shape.width / 3, d: own.map(({ from, to }) => arc(from, to, radius)).join('') }));
+    svg('path', { 'stroke-width': down.includes(name) && shape.width / 3, d: outline(shape.pieces, name, radius) }));
 }
+
+/** In a crowd, the thinned ring may have no arc of the node that is picked out, so all its steps are drawn on top. */
+const allSteps = (shape, name) => svg('path', {
+  class: `steps ${colour(name)}`, 'data-key': 'steps', 'stroke-width': shape.width, d: outline(shape.stretches.map(widened), name, shape.radius(name)),
+});
 
 /** Names a stretch that is long enough, inside the ring and never upside down. */
 function label({ value, from, to }, radius) {
@@ -85,8 +93,8 @@ const slotScale = slots => [0, 1, 3, 4, 5, 7].map(eighth =>
 /** A small move is drawn at all its steps, because the thinned ring may have none of them. */
 function moving({ owners, before }) {
   const changes = owners.map((owner, step) => owner !== before[step]);
-  const pieces = runs(runs(changes).length > STEPS ? thinned(changes) : changes).filter(piece => piece.value);
-  return svg('path', { class: 'moving', 'data-key': 'moving', d: pieces.map(({ from, to }) => arc(from, to, OUTER + 8)).join('') });
+  const pieces = runs(runs(changes).length > STEPS ? thinned(changes) : changes);
+  return svg('path', { class: 'moving', 'data-key': 'moving', d: outline(pieces, true, OUTER + 8) });
 }
 
 function pin({ position, node }, shape) {
@@ -118,6 +126,7 @@ export function ring(map, { title, subtitle, highlight, marker, slots, down = []
   return h('figure', { class: 'ring' },
     svg('svg', { viewBox: slots ? '-186 -200 372 400' : '-186 -186 372 372', role: 'img', 'aria-label': `The ring: ${title} ${subtitle}` },
       shape.names.filter(Boolean).map(name => arcs(shape, name, highlight, down)),
+      highlight != null && shape.scattered && !shape.lanes && allSteps(shape, highlight),
       svg('g', { 'data-key': 'labels' },
         !shape.scattered && shape.stretches.map(stretch => label(stretch, shape.inner - 14)),
         slots ? slotScale(slots) : null),

@@ -45,7 +45,7 @@ const notices = ({ problem, ejected, admin }, down) => [
     h('strong', {}, `Ejected: ${format.some(ejected)}. `), 'The other nodes serve that share for now.'),
   !admin && notice('info',
     h('strong', {}, 'This page is read-only. '), 'To reshard from here, set ', code('sharding.redis.admin.enabled=true'),
-    ', and restrict the endpoint to operators.'),
+    ', leave Actuator’s access to the endpoint unrestricted, and let only operators reach it.'),
 ];
 
 function totals(nodes) {
