@@ -57,7 +57,8 @@ final class Lookout {
                     .thenCombine(
                             Futures.settled(List.of(listing))
                                     .completeOnTimeout(true, WAIT.toMillis(), TimeUnit.MILLISECONDS),
-                            (status, ignored) -> new Overview(status, instances, Yaml.of(topology.record())));
+                            (status, ignored) -> new Overview(
+                                    status, instances, Yaml.of(topology.record()), ListedNode.of(topology.record())));
         }
         return last;
     }

@@ -8,8 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param instances those that are connected to it; empty if the nodes will not list their clients
  * @param yaml the settings that match it
+ * @param layout the nodes as those settings list them
  */
-public record Overview(RingStatus ring, List<Instance> instances, String yaml) {
+public record Overview(RingStatus ring, List<Instance> instances, String yaml, List<ListedNode> layout) {
     /**
      * A running application, as its connection's name shows it.
      *

@@ -12,11 +12,15 @@ import io.shardring.lettuce.ConnectionTrait;
 import io.shardring.lettuce.RoutedClient;
 import io.shardring.node.Dialer;
 import io.shardring.node.Node;
+import io.shardring.placement.PlacementType;
+import io.shardring.placement.RingMap;
+import io.shardring.placement.Scheme;
 import io.shardring.proxy.RedisProxy;
 import io.shardring.reshard.Coordinator;
 import io.shardring.reshard.Resharding;
 import io.shardring.resp.Bytes;
 import io.shardring.ring.Ring;
+import io.shardring.ring.RingRecord;
 import io.shardring.ring.Topology;
 import io.shardring.routing.Router;
 import io.shardring.settings.ProxySettings;
@@ -127,10 +131,23 @@ public final class Shardring implements AutoCloseable {
         Topology topology = ring.topology();
         topology.requirePlace(bytes);
         Node node = topology.owner(bytes);
+        Scheme scheme = topology.record().to().scheme();
+        double position = topology.placement().position(bytes);
         return new KeyLocation(
                 node.name(),
                 node.config().address().url(),
-                topology.placement().tag(bytes).text());
+                topology.placement().tag(bytes).text(),
+                position,
+                scheme.type() == PlacementType.SLOTS ? (int) (position * scheme.slots()) : null);
+    }
+
+    /** Who owns which part of the ring, and during a move, who did. It asks no node. */
+    public RingMap map() {
+        Topology topology = ring.topology();
+        RingRecord record = topology.record();
+        return topology.isStable()
+                ? RingMap.of(record.to(), topology.placement())
+                : RingMap.ofChange(record.from(), topology.sourcePlacement(), record.to(), topology.placement());
     }
 
     /** Asks every node how it is, and waits at most the timeout. A node that does not answer is reported as down. */
@@ -165,6 +182,15 @@ public final class Shardring implements AutoCloseable {
      */
     public Verification verify(Consumer<Verification> progress) {
         return Verifier.run(ring, progress);
+    }
+
+    /**
+     * Scans every node for the keys that take the most memory, and blocks until that is done. It writes nothing.
+     *
+     * @param progress hears how far it is, four times a second, on the caller's thread
+     */
+    public BigKeys findBigKeys(Consumer<BigKeys> progress) {
+        return BigKeyScan.run(ring, progress);
     }
 
     /** Why every command is refused until the settings are changed, or null. Unreachable nodes are no such reason. */

@@ -6,6 +6,8 @@ import io.shardring.error.NodeUnavailableException;
 import io.shardring.error.ReshardRefusedException;
 import io.shardring.move.Progress;
 import io.shardring.node.Futures;
+import io.shardring.placement.Layout;
+import io.shardring.placement.RingMap;
 import io.shardring.ring.Phase;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
@@ -42,6 +44,13 @@ public final class Resharding {
      */
     public ReshardPlan plan(ReshardRequest request) {
         return alone(() -> new Preflight(ring, Target.of(ring, request), false).run());
+    }
+
+    /** Who would own which part of the ring after the change, and who does now. It asks no node. */
+    public RingMap preview(ReshardRequest request) {
+        Target target = Target.of(ring, request);
+        Layout proposed = target.record().to();
+        return RingMap.ofChange(target.from().record().to(), target.from().placement(), proposed, proposed.placement());
     }
 
     /** Runs the checks and starts the move. Returns once keys are moving, which they then do in the background. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.json.JsonParseException;
 import org.springframework.boot.json.JsonParserFactory;
 
-/** Reads the layout that a plan or a reshard asks for. Bad input gives an {@link InvalidSettingsException}. */
+/** Reads what a plan, a reshard or a throttle asks for. Bad input gives an {@link InvalidSettingsException}. */
 final class ReshardRequests {
     /** An IPv6 address starts with a bracket too. */
     private static final Pattern JSON_LIST = Pattern.compile("\\s*\\[\\s*[{\"]");
@@ -26,6 +26,17 @@ final class ReshardRequests {
 
     static ReshardRequest fromBody(@Nullable String body) {
         return read(parse("body", requireNonNullElse(body, "{}")));
+    }
+
+    static int keysPerSecond(@Nullable String body) {
+        Integer limit = Fields.of(
+                        "", parse("body", requireNonNullElse(body, "{}"), "{\"keysPerSecond\": 1000}"), "keysPerSecond")
+                .number("keysPerSecond");
+        if (limit == null) {
+            throw new InvalidSettingsException(
+                    "keysPerSecond", "No limit is given.", "Send {\"keysPerSecond\": 1000}, or 0 for no cap.");
+        }
+        return limit;
     }
 
     /** Takes the body's fields as text. To name or weight nodes, {@code nodes} may be a JSON list; {@code placement} is a type or a JSON object. */
@@ -51,14 +62,16 @@ final class ReshardRequests {
     }
 
     private static Map<String, Object> parse(String what, String json) {
+        return parse(what, json, "{\"nodes\": [\"host:port\", {\"name\": \"b\", \"url\": \"host:port\"}]}");
+    }
+
+    private static Map<String, Object> parse(String what, String json, String example) {
         try {
             return JsonParserFactory.getJsonParser().parseMap(json);
         } catch (JsonParseException e) {
             // The parser's own message quotes the text.
             throw new InvalidSettingsException(
-                    what,
-                    "It is not well-formed JSON of the expected shape.",
-                    "A request looks like {\"nodes\": [\"host:port\", {\"name\": \"b\", \"url\": \"host:port\"}]}.");
+                    what, "It is not well-formed JSON of the expected shape.", "A request looks like " + example + ".");
         }
     }
 

@@ -6,6 +6,9 @@ import java.util.Map;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.endpoint.Access;
+import org.springframework.boot.actuate.endpoint.EndpointAccessResolver;
+import org.springframework.boot.actuate.endpoint.EndpointId;
 import org.springframework.boot.actuate.endpoint.SanitizingFunction;
 import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -24,6 +27,7 @@ import org.springframework.boot.data.redis.health.DataRedisHealthIndicator;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.health.contributor.CompositeHealthContributor;
 import org.springframework.boot.health.contributor.HealthContributor;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
@@ -50,13 +54,18 @@ public final class ShardringActuatorAutoConfiguration {
     @Bean
     @ConditionalOnSingleCandidate(ShardringConnectionFactory.class)
     @ConditionalOnAvailableEndpoint
-    ShardringEndpoint shardringEndpoint(ShardringConnectionFactory factory, Environment environment) {
+    ShardringEndpoint shardringEndpoint(
+            ShardringConnectionFactory factory,
+            Environment environment,
+            ObjectProvider<EndpointAccessResolver> access) {
         // Read by name, because an application that declares the factory itself has no properties bean.
-        return new ShardringEndpoint(
-                factory,
-                Binder.get(environment)
-                        .bind(ShardringEndpoint.ADMIN, Boolean.class)
-                        .orElse(false));
+        boolean admin = Binder.get(environment)
+                .bind(ShardringEndpoint.ADMIN, Boolean.class)
+                .orElse(false);
+        boolean writable = access.stream()
+                .allMatch(resolver -> resolver.accessFor(EndpointId.of(ShardringEndpoint.ID), Access.UNRESTRICTED)
+                        == Access.UNRESTRICTED);
+        return new ShardringEndpoint(factory, admin && writable);
     }
 
     /** Takes the place of Boot's bean, and so has its name and type. */
@@ -93,7 +102,12 @@ public final class ShardringActuatorAutoConfiguration {
     static class Mvc {
         @Bean
         MvcWholeBody shardringWholeBody(ObjectProvider<PathMappedEndpoints> endpoints) {
-            return new MvcWholeBody(new WholeBody(endpoints));
+            return new MvcWholeBody(new WholeBody(new EndpointPath(endpoints)));
+        }
+
+        @Bean
+        MvcFront shardringFront(ShardringEndpoint endpoint, ObjectProvider<PathMappedEndpoints> endpoints) {
+            return new MvcFront(endpoint, new EndpointPath(endpoints));
         }
     }
 
@@ -104,7 +118,15 @@ public final class ShardringActuatorAutoConfiguration {
     static class WebFlux {
         @Bean
         WebFluxWholeBody shardringWholeBody(ObjectProvider<PathMappedEndpoints> endpoints) {
-            return new WebFluxWholeBody(new WholeBody(endpoints));
+            return new WebFluxWholeBody(new WholeBody(new EndpointPath(endpoints)));
+        }
+
+        @Bean
+        WebFluxFront shardringFront(
+                ShardringEndpoint endpoint,
+                ObjectProvider<PathMappedEndpoints> endpoints,
+                ApplicationContext application) {
+            return new WebFluxFront(endpoint, new EndpointPath(endpoints), application);
         }
     }
 }

@@ -1,23 +1,10 @@
 package io.shardring.spring.actuate;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.lettuce.core.RedisException;
-import io.shardring.KeyLocation;
-import io.shardring.RingStatus;
-import io.shardring.error.CommandRefusedException;
-import io.shardring.error.ReshardRefusedException;
-import io.shardring.reshard.ReshardPlan;
-import io.shardring.reshard.ReshardStatus;
 import io.shardring.reshard.Resharding;
-import io.shardring.resp.ErrorReply;
-import io.shardring.settings.InvalidSettingsException;
 import io.shardring.spring.ShardringConnectionFactory;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -27,41 +14,30 @@ import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 
 /**
- * Serves {@code /actuator/shardring}. It shows addresses but never credentials. Reading the state asks every node, and
- * blocks for at most the ring's timeout; a plan or a reshard blocks while every key is scanned.
+ * The routes of {@code /actuator/shardring}. It shows addresses but never credentials. A plan or a reshard blocks while
+ * every key is scanned. What needs a request's headers is added by {@link MvcFront} or {@link WebFluxFront}.
  */
 @WebEndpoint(id = ShardringEndpoint.ID)
 public class ShardringEndpoint {
     static final String ID = "shardring";
     static final String ADMIN = "sharding.redis.admin.enabled";
 
-    private final ShardringConnectionFactory factory;
-    private final boolean admin;
-    private final BackgroundVerifier verifier;
+    private final Questions questions;
+    private final Changes changes;
 
     ShardringEndpoint(ShardringConnectionFactory factory, boolean admin) {
-        this.factory = factory;
-        this.admin = admin;
-        verifier = new BackgroundVerifier(progress -> factory.getShardring().verify(progress));
+        questions = new Questions(factory::getShardring, admin);
+        changes = new Changes(factory::getShardring, admin);
     }
 
     @ReadOperation
-    public State state() {
-        RingStatus ring = factory.getShardring().status();
-        return new State(
-                ring.placement(),
-                ring.revision(),
-                ring.epoch(),
-                ring.phase(),
-                ring.reshard(),
-                ring.problem(),
-                ring.nodes(),
-                ring.ejected());
+    public Answers.State state() {
+        return questions.state();
     }
 
     /**
-     * Answers {@code /locate?key=K}, {@code /plan?nodes=...} and {@code /verify}. The key is a query parameter because a
-     * path cannot carry every character. All parameters are text, so that a bad one gets an answer that says what is wrong.
+     * The key is a query parameter because a path cannot carry every character. All parameters are text, so that a bad
+     * one gets an answer that says what is wrong.
      */
     @ReadOperation
     public WebEndpointResponse<OperationResponseBody> query(
@@ -82,103 +58,45 @@ public class ShardringEndpoint {
         layout.put("force", force);
         layout.put("offline", offline);
         layout.put("lost", lost);
-        return switch (question) {
-            case "locate" -> answer(() -> locate(key));
-            case "plan" -> answer(() -> new Plan(resharding().plan(ReshardRequests.fromQuery(layout, virtualNodes))));
-            case "verify" ->
-                answer(() ->
-                        verifier.report(new Fields("", Collections.singletonMap("refresh", refresh)).flag("refresh")));
-            default -> refusal(404, "GET takes /locate, /plan and /verify.");
-        };
+        boolean proposes = virtualNodes != null || layout.values().stream().anyMatch(Objects::nonNull);
+        return Answers.of(() -> switch (question) {
+            case "locate" -> questions.locate(key);
+            case "map" -> proposes ? questions.map(ReshardRequests.fromQuery(layout, virtualNodes)) : questions.map();
+            case "plan" -> questions.plan(ReshardRequests.fromQuery(layout, virtualNodes));
+            case "verify" -> questions.verify(refresh);
+            case "big-keys" -> questions.bigKeys();
+            default -> throw new Refused(404, "GET takes /locate, /map, /plan, /verify and /big-keys.");
+        });
     }
 
     /**
-     * Starts or steers a reshard. Because it has a body parameter, Actuator demands a JSON content type for every
-     * action, and a browser sends none to another site without that site's consent.
+     * Because it has a body parameter, Actuator demands a JSON content type for every action, and a browser sends none
+     * to another site without that site's consent.
      *
      * @param body the request's JSON text; see {@link WholeBody}
      */
     @WriteOperation
     public WebEndpointResponse<OperationResponseBody> command(@Selector String action, @Nullable String body) {
-        if (!admin) {
-            return refusal(403, "Changes through the endpoint are switched off. Set " + ADMIN + "=true to allow them.");
-        }
-        return switch (action) {
-            case "reshard" -> answer(() -> new Plan(resharding().reshard(ReshardRequests.fromBody(body))));
-            case "pause" -> answer(() -> stateAfter(resharding()::pause));
-            case "resume" -> answer(() -> stateAfter(resharding()::resume));
-            case "reverse" -> answer(() -> new Reversal(resharding().reverse(), state()));
-            default -> refusal(404, "POST takes /reshard, /pause, /resume and /reverse.");
-        };
+        return Answers.of(() -> switch (action) {
+            case "map" -> questions.map(ReshardRequests.fromBody(body));
+            case "plan" -> questions.plan(ReshardRequests.fromBody(body));
+            case "big-keys" -> questions.findBigKeys();
+            case "reshard" -> changes.reshard(body);
+            case "pause" -> changes.steer(Resharding::pause);
+            case "resume" -> changes.steer(Resharding::resume);
+            case "throttle" -> changes.steer(move -> move.throttle(ReshardRequests.keysPerSecond(body)));
+            case "reverse" -> changes.reverse();
+            default ->
+                throw new Refused(
+                        404, "POST takes /reshard, /pause, /resume, /throttle, /reverse, /plan, /map and /big-keys.");
+        });
     }
 
-    private Resharding resharding() {
-        return factory.getShardring().resharding();
+    /** One of the dashboard's files. */
+    @ReadOperation(produces = "*/*")
+    public WebEndpointResponse<byte[]> file(@Selector String folder, @Selector String name) {
+        return Assets.at("/" + folder + "/" + name)
+                .map(asset -> new WebEndpointResponse<>(asset.content(), asset.type()))
+                .orElseGet(() -> new WebEndpointResponse<>(WebEndpointResponse.STATUS_NOT_FOUND));
     }
-
-    private Location locate(@Nullable String key) {
-        if (key == null) {
-            throw new InvalidSettingsException("key", "No key is given.", "Ask as in /locate?key=user:1.");
-        }
-        KeyLocation location = factory.getShardring().locate(key);
-        return new Location(key, location.node(), location.address(), location.tag());
-    }
-
-    private State stateAfter(Runnable action) {
-        action.run();
-        return state();
-    }
-
-    private static WebEndpointResponse<OperationResponseBody> answer(Supplier<OperationResponseBody> work) {
-        try {
-            return new WebEndpointResponse<>(work.get());
-        } catch (InvalidSettingsException | CommandRefusedException e) {
-            return refusal(400, e.getMessage());
-        } catch (ReshardRefusedException e) {
-            return refusal(409, e.getMessage());
-        } catch (ErrorReply e) {
-            return refusal(409, "A node refuses the request: " + e.getMessage());
-        } catch (RedisException e) {
-            return refusal(503, e.getMessage());
-        }
-    }
-
-    /** Has a body of its own, because Boot's error page leaves the message out by default. */
-    private static WebEndpointResponse<OperationResponseBody> refusal(int status, @Nullable String message) {
-        return new WebEndpointResponse<>(new Refusal(String.valueOf(message)), status);
-    }
-
-    /**
-     * The ring's state. As an {@link OperationResponseBody}, it is not reshaped by the application's JSON settings.
-     *
-     * @param reshard null while no change of layout is under way or asked for
-     * @param problem why no command is served; otherwise absent
-     * @param ejected the names of nodes that {@code eject-after} has taken out
-     */
-    public record State(
-            RingStatus.PlacementStatus placement,
-            int revision,
-            long epoch,
-            String phase,
-
-            @JsonInclude(JsonInclude.Include.ALWAYS) @Nullable
-            ReshardStatus reshard,
-
-            @Nullable String problem,
-            List<RingStatus.NodeStatus> nodes,
-            List<String> ejected)
-            implements OperationResponseBody {}
-
-    /** Where a key belongs, whether or not it exists. */
-    public record Location(String key, String node, String address, String tag) implements OperationResponseBody {}
-
-    /** What a change of layout would move, or has begun to move. */
-    public record Plan(@JsonUnwrapped ReshardPlan plan) implements OperationResponseBody {}
-
-    /** The settings that match the layout that the keys go back to, and the state. */
-    public record Reversal(
-            @Nullable String yaml, @JsonUnwrapped State state) implements OperationResponseBody {}
-
-    /** Why a request was not carried out. */
-    public record Refusal(String message) implements OperationResponseBody {}
 }

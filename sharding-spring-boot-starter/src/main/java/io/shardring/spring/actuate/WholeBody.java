@@ -3,9 +3,6 @@ package io.shardring.spring.actuate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Map;
-import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.boot.actuate.endpoint.EndpointId;
-import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.json.JsonWriter;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.server.ResponseStatusException;
@@ -14,14 +11,12 @@ import org.springframework.web.server.ResponseStatusException;
  * Hands the endpoint a write's whole body, as the text of its one parameter. Left to itself, Actuator rejects a body
  * that has a list or an object in it, drops misspelt fields, and logs parts of a body that it cannot parse.
  */
-record WholeBody(ObjectProvider<PathMappedEndpoints> endpoints) {
+record WholeBody(EndpointPath endpoint) {
     static final int MAX_BYTES = 200_000;
 
     /** Whether this path within the application leads to one of the endpoint's operations. */
     boolean appliesTo(String path) {
-        PathMappedEndpoints mapped = endpoints.getIfAvailable();
-        String root = mapped == null ? null : mapped.getPath(EndpointId.of(ShardringEndpoint.ID));
-        return root != null && path.startsWith(root + "/");
+        return endpoint.below(path) != null;
     }
 
     static byte[] wrap(byte[] body) {

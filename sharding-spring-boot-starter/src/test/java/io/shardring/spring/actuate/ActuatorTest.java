@@ -76,7 +76,19 @@ class ActuatorTest {
         JsonNode ring = browser.json("/actuator/shardring");
 
         assertThat(ring.propertyNames())
-                .containsExactly("placement", "revision", "epoch", "phase", "reshard", "nodes", "ejected");
+                .containsExactly(
+                        "placement",
+                        "revision",
+                        "epoch",
+                        "phase",
+                        "reshard",
+                        "nodes",
+                        "ejected",
+                        "instances",
+                        "layout",
+                        "yaml",
+                        "admin",
+                        "showKeys");
         assertThat(ring.get("placement")).hasToString("{\"type\":\"ring\",\"hash\":\"xxh3\",\"virtualNodes\":1000}");
         assertThat(ring.get("reshard").isNull()).isTrue();
         assertThat(ring.get("nodes").findValuesAsString("name")).containsExactly("a", "b", "c");

@@ -32,7 +32,7 @@ class ReshardEndpointTest {
     private static final String PASSWORD = "hunter2";
 
     /** The test class path has Tomcat and Netty, and Boot cannot open a reactive management port with both. */
-    private static final String WITHOUT_REACTIVE_TOMCAT =
+    static final String WITHOUT_REACTIVE_TOMCAT =
             "org.springframework.boot.tomcat.autoconfigure.reactive.TomcatReactiveWebServerAutoConfiguration,"
                     + "org.springframework.boot.tomcat.autoconfigure.actuate.web.server.TomcatReactiveManagementContextAutoConfiguration";
 

@@ -6,13 +6,14 @@ import static org.awaitility.Awaitility.await;
 
 import io.shardring.Shardring;
 import io.shardring.testing.Site;
+import io.shardring.verify.Verification;
 import io.shardring.verify.Verification.State;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-class BackgroundVerifierTest {
+class BackgroundScanTest {
     @RegisterExtension
     final Site site = new Site();
 
@@ -21,18 +22,18 @@ class BackgroundVerifierTest {
         Shardring ring = Site.fill(site.start("ab"));
         AtomicInteger scans = new AtomicInteger();
         CompletableFuture<Boolean> released = new CompletableFuture<>();
-        BackgroundVerifier verifier = new BackgroundVerifier(progress -> {
+        BackgroundScan<Verification> verifier = new BackgroundScan<>("verify", progress -> {
             scans.incrementAndGet();
             return ring.verify(progress.andThen(step -> released.join()));
         });
 
         for (boolean refresh : new boolean[] {false, true, true}) {
-            assertThat(verifier.report(refresh).verification().state()).isEqualTo(State.RUNNING);
+            assertThat(verifier.report(refresh).findings().state()).isEqualTo(State.RUNNING);
         }
         released.complete(true);
 
-        await().until(() -> verifier.report(false).verification().state() == State.OK);
-        assertThat(verifier.report(false).verification().scanned()).isEqualTo(Site.KEYS);
+        await().until(() -> verifier.report(false).findings().state() == State.OK);
+        assertThat(verifier.report(false).findings().scanned()).isEqualTo(Site.KEYS);
         assertThat(scans).hasValue(1);
 
         ring.close();
