@@ -14,9 +14,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
-import org.springframework.boot.ssl.DefaultSslBundleRegistry;
-import org.springframework.boot.ssl.NoSuchSslBundleException;
-import org.springframework.boot.ssl.SslBundle;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.util.StringUtils;
 
@@ -130,15 +127,8 @@ final class FactoryAssembler {
         return resolved(setting, first(value, fallback).orElse(null));
     }
 
-    /** Boot leaves a placeholder that it cannot resolve as text, which would show only as a failed login. */
     private @Nullable String resolved(String setting, @Nullable String value) {
-        if (value != null && value.strip().matches("\\$\\{[\\w.-]+}")) {
-            throw SetupException.invalid(
-                    boot.sourceOf(setting),
-                    "The value is a placeholder that was not resolved.",
-                    "Set the variable or property that it names.");
-        }
-        return value;
+        return References.resolved(boot.sourceOf(setting), value);
     }
 
     private void applyTls() {
@@ -147,18 +137,8 @@ final class FactoryAssembler {
         // Even with TLS off for the ring, a node with a rediss:// address needs the bundle.
         first(own.ssl().bundle(), boot::sslBundle)
                 .filter(StringUtils::hasText)
-                .ifPresent(name -> settings.sslOptions(BundleSslOptions.of(bundle(name.strip()))));
-    }
-
-    private SslBundle bundle(String name) {
-        try {
-            return sslBundles.getIfAvailable(DefaultSslBundleRegistry::new).getBundle(name);
-        } catch (NoSuchSslBundleException e) {
-            throw SetupException.invalid(
-                    boot.sourceOf("ssl.bundle"),
-                    "No SSL bundle is named \"" + name + "\".",
-                    "Define it under spring.ssl.bundle, or correct the name.");
-        }
+                .map(name -> References.bundle(boot.sourceOf("ssl.bundle"), name.strip(), sslBundles))
+                .ifPresent(bundle -> settings.sslOptions(BundleSslOptions.of(bundle)));
     }
 
     private static <T> Optional<T> first(@Nullable T value, Supplier<@Nullable T> fallback) {

@@ -16,6 +16,7 @@ import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.core.env.Environment;
 
 /**
@@ -23,6 +24,7 @@ import org.springframework.core.env.Environment;
  * templates, caches, repositories and sessions bind to this one.
  */
 @AutoConfiguration(before = DataRedisAutoConfiguration.class)
+@Import(ProxyConfiguration.class)
 public final class ShardringAutoConfiguration {
 
     /** Runs with no nodes too, or a misspelt {@code nodes} would send every key to Boot's default server. */

@@ -40,6 +40,7 @@ import org.springframework.util.unit.DataSize;
  * @param crossTag What happens to a command that needs a common hash tag and has none. "warn" runs and logs it, on a
  *     ring of one node only.
  * @param stagingLimit Most data that one command may bring together from keys with no common hash tag.
+ * @param proxy The Redis protocol port, for redis-cli and clients in other languages.
  */
 @ConfigurationProperties(ShardringProperties.PREFIX)
 public record ShardringProperties(
@@ -61,7 +62,8 @@ public record ShardringProperties(
         @DefaultValue Reshard reshard,
         @DefaultValue Admin admin,
         @DefaultValue("refuse") CrossTag crossTag,
-        @DefaultValue("64MB") DataSize stagingLimit) {
+        @DefaultValue("64MB") DataSize stagingLimit,
+        @DefaultValue Proxy proxy) {
     static final String PREFIX = "sharding.redis";
 
     /** Leaves out the password. */
@@ -160,6 +162,48 @@ public record ShardringProperties(
     public record Admin(
             @DefaultValue("false") boolean enabled,
             @DefaultValue("false") boolean showKeys) {}
+
+    /**
+     * The Redis protocol port.
+     *
+     * @param port Port to listen on. 0 takes a free one. With none, nothing listens.
+     * @param address Address to listen on. Defaults to loopback. Any other needs a password.
+     * @param password What clients must send with AUTH. Required if the nodes have passwords.
+     * @param ssl TLS for the port's clients.
+     * @param maxConnections Most clients at a time. Defaults to 10000.
+     * @param requestLimit Largest request or transaction, up to 512MB. Defaults to 64MB. A small heap lowers it.
+     * @param backlogLimit Most replies that one client may leave unread. Defaults to 64MB. A small heap lowers it.
+     */
+    public record Proxy(
+            @Nullable Integer port,
+            @Nullable String address,
+            @Nullable String password,
+            @DefaultValue ProxySsl ssl,
+            @Nullable Integer maxConnections,
+            @Nullable DataSize requestLimit,
+            @Nullable DataSize backlogLimit) {
+
+        /** Leaves out the password. */
+        @Override
+        public String toString() {
+            return "Proxy[address=" + address + ", port=" + port + "]";
+        }
+    }
+
+    /**
+     * TLS for the port's clients.
+     *
+     * @param bundle Name of the SSL bundle with the port's certificate and key. With one, the port speaks only TLS.
+     * @param clientAuth With "need", a client must show a certificate that the bundle's trust store accepts.
+     */
+    public record ProxySsl(
+            @Nullable String bundle, @DefaultValue("none") ClientAuth clientAuth) {}
+
+    /** Whether the port's clients need a certificate. */
+    public enum ClientAuth {
+        NONE,
+        NEED
+    }
 
     /**
      * How keys are given to nodes.

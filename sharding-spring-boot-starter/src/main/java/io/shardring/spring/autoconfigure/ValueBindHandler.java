@@ -26,6 +26,7 @@ import org.springframework.util.unit.DataSize;
 final class ValueBindHandler extends AbstractBindHandler {
     private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of(ShardringProperties.PREFIX);
     private static final ConfigurationPropertyName EJECT_AFTER = ROOT.append("eject-after");
+    private static final ConfigurationPropertyName PROXY_PORT = ConfigurationPropertyName.of(ProxyConfiguration.PORT);
 
     ValueBindHandler(BindHandler parent) {
         super(parent);
@@ -51,6 +52,14 @@ final class ValueBindHandler extends AbstractBindHandler {
                 && error instanceof ConversionFailedException failed
                 && failed.getValue() instanceof String text) {
             return convertTidied(name, text, type);
+        }
+        if (name.equals(PROXY_PORT)
+                && error instanceof ConversionFailedException failed
+                && String.valueOf(failed.getValue()).startsWith("tcp://")) {
+            throw SetupException.invalid(
+                    name,
+                    "The value is a tcp:// address, as Kubernetes sets it for a service named sharding-redis-proxy.",
+                    "Set SHARDING_REDIS_PROXY_PORT to a number or to nothing, or give the pod enableServiceLinks: false.");
         }
         throw unreadable(name, type);
     }

@@ -31,6 +31,7 @@ class StartupReportTest {
     private static final String A = Apps.deadAddress();
     private static final String B = Apps.deadAddress();
     private static final String NODES = "nodes=" + A + "," + B + " ";
+    private static final String PORT = NODES + "proxy.port=0 ";
 
     /** Settings below {@code sharding.redis}, separated by spaces; the property at fault; words of the report. */
     static Stream<Arguments> badSettings() {
@@ -59,7 +60,18 @@ class StartupReportTest {
                 arguments(NODES + "pasword=hunter2", "pasword", "no such setting"),
                 arguments(NODES + "password=${MISSING}", "password", "placeholder"),
                 arguments(NODES + "connect.timeout=1s", "connect.timeout", "connect-timeout"),
-                arguments(NODES + "proxy.port=7000", "proxy.port", "no such setting"),
+                arguments(NODES + "proxy.host=localhost", "proxy.host", "proxy.address"),
+                arguments(NODES + "proxy.port=65536", "proxy.port", "0 to 65535"),
+                arguments(NODES + "proxy.port=${MISSING}", "proxy.port", "a whole number"),
+                arguments(NODES + "proxy.port=tcp://" + A, "proxy.port", "enableServiceLinks"),
+                arguments(PORT + "proxy.password=${MISSING}", "proxy.password", "placeholder"),
+                // No machine has this address, so nothing could listen on it even without the check.
+                arguments(PORT + "proxy.address=192.0.2.1", "proxy.password", "other machines"),
+                arguments(PORT + "password=hunter2", "proxy.password", "The nodes have passwords"),
+                arguments(PORT + "proxy.ssl.bundle=missing", "proxy.ssl.bundle", "spring.ssl.bundle"),
+                arguments(PORT + "proxy.ssl.client-auth=need", "proxy.ssl.client-auth", "need TLS"),
+                arguments(PORT + "proxy.request-limit=1GB", "proxy.request-limit", "Use 1 to"),
+                arguments(PORT + "proxy.backlog-limit=0", "proxy.backlog-limit", "1 or more"),
                 arguments(NODES + "ssl=true", "ssl", "ssl.enabled"),
                 arguments(NODES + "ssl.bundle=missing", "ssl.bundle", "spring.ssl.bundle"),
                 arguments(NODES + "enabled=flase", "enabled", "true or false"),

@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shardring.spring.testing.Apps;
-import io.shardring.testing.Programs;
 import io.shardring.testing.RedisServer;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
@@ -33,8 +31,8 @@ class TlsTest {
 
     @BeforeAll
     static void start() throws IOException {
-        selfSign("server");
-        selfSign("client");
+        Certificates.selfSign(directory, "server");
+        Certificates.selfSign(directory, "client");
         Stream<String> tls = Stream.of(
                 "--tls-port", "" + PORT,
                 "--tls-cert-file", file("server.pem"),
@@ -98,16 +96,6 @@ class TlsTest {
         return application.withPropertyValues(
                 BUNDLE + "keystore.certificate=file:" + file("client.pem"),
                 BUNDLE + "keystore.private-key=file:" + file("client.key"));
-    }
-
-    private static void selfSign(String name) throws IOException {
-        ProcessBuilder openssl = new ProcessBuilder(Programs.require("openssl").toString(), "req");
-        openssl.command()
-                .addAll(List.of("-keyout", file(name + ".key"), "-out", file(name + ".pem"), "-subj", "/CN=" + name));
-        openssl.command()
-                .addAll(List.of("-x509 -newkey rsa:2048 -nodes -addext subjectAltName=IP:127.0.0.1".split(" ")));
-        Process process = openssl.redirectError(ProcessBuilder.Redirect.DISCARD).start();
-        assertThat(process.onExit().join().exitValue()).isZero();
     }
 
     private static String file(String name) {
