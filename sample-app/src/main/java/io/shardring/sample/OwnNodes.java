@@ -6,15 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.springframework.boot.SpringApplication;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
-import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
-import org.springframework.boot.context.properties.source.ConfigurationPropertyState;
 import org.springframework.context.ApplicationContextInitializer;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
-import org.springframework.util.StringUtils;
 
 /**
  * Unless the user lists nodes, starts three and lists those. With the profile {@code sentinel}, each is a Sentinel group.
@@ -26,7 +20,7 @@ final class OwnNodes implements ApplicationContextInitializer<ConfigurableApplic
 
     @Override
     public void initialize(ConfigurableApplicationContext context) {
-        if (listsNodes(context.getEnvironment())) {
+        if (GivenSettings.has(context.getEnvironment(), NODES)) {
             return;
         }
         LocalServers servers = new LocalServers();
@@ -46,15 +40,5 @@ final class OwnNodes implements ApplicationContextInitializer<ConfigurableApplic
                             : servers.startRedis(name).address());
         }
         context.getEnvironment().getPropertySources().addFirst(new MapPropertySource("ownNodes", properties));
-    }
-
-    private static boolean listsNodes(Environment environment) {
-        for (ConfigurationPropertySource source : ConfigurationPropertySources.get(environment)) {
-            if (source.containsDescendantOf(ConfigurationPropertyName.of(NODES))
-                    == ConfigurationPropertyState.PRESENT) {
-                return true;
-            }
-        }
-        return StringUtils.hasText(environment.getProperty(NODES));
     }
 }

@@ -64,7 +64,7 @@ class Welcome {
                 .replace("NODES", nodes.stream().map(Welcome::describe).collect(joining("\n")));
     }
 
-    private static String describe(NodeStatus node) {
+    static String describe(NodeStatus node) {
         return "  " + node.name() + "  " + node.address() + "  " + node.status()
                 + node.members().stream()
                         .map(member -> "\n       " + member.role() + "  " + member.address() + "  " + member.status())
