@@ -51,6 +51,9 @@ public final class Benchmark {
         if (options.lookup()) {
             System.out.println(KeyLookup.measure(options));
         }
+        if (options.measuresProxies()) {
+            System.out.println(ProxyBenchmark.measure(options));
+        }
         if (options.reshard()) {
             System.out.println(new ReshardBenchmark(options).measure());
         }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * @param lookup whether to time the key lookup
  * @param reshard whether to time a reshard
  * @param failure whether to time a dead node and promotions
+ * @param proxyCases those to run through the proxies
  * @param keys how many a reshard starts with
  * @param turn how long one contender runs in one round
  */
@@ -21,6 +22,7 @@ record Options(
         boolean lookup,
         boolean reshard,
         boolean failure,
+        List<ProxyCase> proxyCases,
         int keys,
         List<Contender> contenders,
         Duration warmup,
@@ -30,25 +32,33 @@ record Options(
     private static final String LOOKUP = "lookup";
     private static final String RESHARD = "reshard";
     private static final String FAILURE = "failure";
+    private static final String PROXY = "proxy-";
     private static final List<String> ONLY_BY_NAME = List.of(RESHARD, FAILURE);
     private static final List<String> OWN_REPORT = List.of(LOOKUP, RESHARD, FAILURE);
     // A fixed heap keeps resizing out of the figures. It comes first, so the user's options win.
     private static final String HEAP = "-Xms1g -Xmx1g";
 
     static Options from(Properties properties) {
-        List<String> workloadNames = Stream.concat(Workload.ALL.stream().map(Workload::name), OWN_REPORT.stream())
+        List<String> workloadNames = Stream.of(
+                        Workload.ALL.stream().map(Workload::name),
+                        OWN_REPORT.stream(),
+                        ProxyCase.ALL.stream().map(ProxyCase::name))
+                .flatMap(names -> names)
                 .toList();
         List<String> workloads = chosen(properties, "workloads", workloadNames);
         List<String> contenderNames =
                 Arrays.stream(Contender.values()).map(Contender::id).toList();
         Options options = new Options(
                 workloads.stream()
-                        .filter(name -> !OWN_REPORT.contains(name))
+                        .filter(name -> !OWN_REPORT.contains(name) && !name.startsWith(PROXY))
                         .map(Workload::named)
                         .toList(),
                 workloads.contains(LOOKUP),
                 workloads.contains(RESHARD),
                 workloads.contains(FAILURE),
+                ProxyCase.ALL.stream()
+                        .filter(task -> workloads.contains(task.name()))
+                        .toList(),
                 Integer.parseInt(value(properties, "keys", "[1-9][0-9]{3,7}", "a whole number from 1000 to 99999999")),
                 chosen(properties, "contenders", contenderNames).stream()
                         .map(Contender::named)
@@ -58,6 +68,7 @@ record Options(
                 Integer.parseInt(value(properties, "rounds", "[1-9][0-9]{0,3}", "a whole number from 1 to 9999")),
                 List.of((HEAP + " " + properties.getProperty("jvmOptions", "")).split("\\s+")));
         if (!options.lookup
+                && !options.measuresProxies()
                 && !(options.failure && options.contenders.contains(Contender.SHARDRING))
                 && !(options.reshard && !ReshardRun.among(options.contenders).isEmpty())
                 && options.workloads.stream()
@@ -65,6 +76,10 @@ record Options(
             throw new BenchmarkException("None of these contenders runs any of these workloads.");
         }
         return options;
+    }
+
+    boolean measuresProxies() {
+        return !proxyCases.isEmpty() && contenders.stream().anyMatch(ProxyBenchmark.CONTENDERS::contains);
     }
 
     List<Contender> contendersOf(Workload workload) {
@@ -76,7 +91,7 @@ record Options(
         List<String> chosen = new ArrayList<>();
         for (String item : properties.getProperty(option, "").trim().split("\\s*,\\s*", -1)) {
             List<String> matches = names.stream()
-                    .filter(name -> (item.equals("all") && !ONLY_BY_NAME.contains(name))
+                    .filter(name -> (item.equals("all") && !ONLY_BY_NAME.contains(name) && !name.startsWith(PROXY))
                             || name.equals(item)
                             || name.startsWith(item + "-"))
                     .toList();

@@ -92,7 +92,7 @@ final class Report {
                 .toList();
     }
 
-    private static String rate(List<Measurement> rounds) {
+    static String rate(List<Measurement> rounds) {
         double median = median(rounds, Measurement::rate);
         DoubleSummaryStatistics rates =
                 rounds.stream().mapToDouble(Measurement::rate).summaryStatistics();
@@ -104,7 +104,7 @@ final class Report {
     }
 
     /** Our rate over that of the fastest of the others. */
-    private static String ratio(Map<Contender, List<Measurement>> rounds, Predicate<Contender> others) {
+    static String ratio(Map<Contender, List<Measurement>> rounds, Predicate<Contender> others) {
         OptionalDouble ours = bestRate(rounds, Contender.SHARDRING::equals);
         OptionalDouble theirs = bestRate(rounds, others);
         return ours.isEmpty() || theirs.isEmpty()

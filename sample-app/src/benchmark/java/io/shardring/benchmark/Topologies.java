@@ -93,10 +93,14 @@ final class Topologies {
     }
 
     String twemproxy() {
+        return twemproxy(plainNodes());
+    }
+
+    /** Before these nodes, with extra command-line options. */
+    String twemproxy(List<String> nodes, String... options) {
         Path program = Programs.onPath("nutcracker")
                 .orElseThrow(() -> new BenchmarkException("twemproxy's program, nutcracker, is not on the PATH."
                         + " Debian's package puts it in /usr/sbin. Add it, or leave twemproxy out of -Dcontenders."));
-        List<String> nodes = plainNodes();
         String address = HOST + ":" + LocalServers.freePort();
         StringBuilder settings = new StringBuilder("""
                 benchmark:
@@ -118,6 +122,7 @@ final class Topologies {
         List<String> command = new ArrayList<>(List.of(program.toString(), "-c", file.toString()));
         command.addAll(List.of("-o", "/dev/stderr", "-p", "pid"));
         command.addAll(List.of("-a", HOST, "-s", String.valueOf(LocalServers.freePort())));
+        command.addAll(List.of(options));
         servers.start("twemproxy", command, "started on pid");
         return address;
     }
