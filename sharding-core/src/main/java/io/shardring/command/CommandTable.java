@@ -20,6 +20,9 @@ public final class CommandTable {
     private static final Set<String> WITH_SUBCOMMANDS = new HashSet<>();
     private static final KeyFinder ALL = range(1, -1, 1);
 
+    /** The rows that a command's name alone selects. */
+    private static final NameIndex PLAIN;
+
     private CommandTable() {}
 
     static {
@@ -27,6 +30,11 @@ public final class CommandTable {
         severalKeys();
         noKeys();
         refusals();
+        PLAIN = new NameIndex(ROWS.values().stream()
+                .filter(row -> !row.name().contains(" ")
+                        && !row.name().startsWith("XREAD")
+                        && !WITH_SUBCOMMANDS.contains(row.name()))
+                .toList());
     }
 
     private static void singleKeys() {
@@ -148,6 +156,11 @@ public final class CommandTable {
     }
 
     public static Command classify(Request request) {
+        CommandSpec plain = PLAIN.find(request.argument(0));
+        return Command.of(plain != null ? plain : byWords(request), request);
+    }
+
+    private static CommandSpec byWords(Request request) {
         String name = request.word(0);
         CommandSpec spec = ROWS.get(name);
         if (WITH_SUBCOMMANDS.contains(name) && request.size() > 1) {
@@ -161,6 +174,6 @@ public final class CommandTable {
         } else if (name.startsWith("XREAD") && Options.waitPosition(name, request) >= 0) {
             spec = new CommandSpec(name, Kind.BLOCKING, spec.keys(), spec.readOnly(), "");
         }
-        return Command.of(spec, request);
+        return spec;
     }
 }

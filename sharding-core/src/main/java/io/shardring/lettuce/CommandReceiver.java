@@ -1,28 +1,19 @@
 package io.shardring.lettuce;
 
-import static java.util.Objects.requireNonNullElseGet;
-
 import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.CommandWrapper;
 import io.lettuce.core.protocol.DemandAware;
 import io.lettuce.core.protocol.RedisCommand;
-import io.lettuce.core.protocol.RedisStateMachine;
-import io.netty.buffer.Unpooled;
 import io.netty.util.internal.ThreadExecutorMap;
 import io.shardring.error.ShardringException;
 import io.shardring.resp.Reply;
 import io.shardring.routing.Receiver;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import reactor.core.scheduler.Schedulers;
 
 /** Gives an outcome to one of Lettuce's commands. Whatever its output or callbacks throw stays with that command. */
 sealed class CommandReceiver<K, V, T> implements Receiver permits TracedReceiver {
     private static final System.Logger LOG = System.getLogger(CommandReceiver.class.getName());
-
-    /** A decoder is costly to make. Whoever needs one takes it, so a callback that decodes gets another. */
-    private static final AtomicReference<@Nullable RedisStateMachine> SPARE = new AtomicReference<>();
 
     private final RedisCommand<K, V, T> command;
     private final Function<ShardringException, RuntimeException> failures;
@@ -51,17 +42,9 @@ sealed class CommandReceiver<K, V, T> implements Receiver permits TracedReceiver
     @Override
     public void answer(Reply reply) {
         try {
-            RedisStateMachine decoder = requireNonNullElseGet(SPARE.getAndSet(null), RedisStateMachine::new);
             if (command.getOutput() != null) {
-                decoder.decode(
-                        Unpooled.wrappedBuffer(
-                                reply.frame().data(),
-                                reply.frame().from(),
-                                reply.frame().length()),
-                        command.getOutput(),
-                        this::complete);
+                Decoder.decode(reply, command.getOutput(), this::complete);
             }
-            SPARE.set(decoder);
             command.complete();
         } catch (RuntimeException | Error e) {
             complete(e);

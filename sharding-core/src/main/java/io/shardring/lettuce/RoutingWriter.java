@@ -3,6 +3,7 @@ package io.shardring.lettuce;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lettuce.core.RedisChannelWriter;
+import io.lettuce.core.protocol.AsyncCommand;
 import io.lettuce.core.protocol.ConnectionFacade;
 import io.lettuce.core.protocol.RedisCommand;
 import io.lettuce.core.resource.ClientResources;
@@ -10,6 +11,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.UnpooledHeapByteBuf;
 import io.shardring.error.CommandRefusedException;
+import io.shardring.node.Spinner;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Request;
 import io.shardring.routing.Router;
@@ -26,6 +28,7 @@ final class RoutingWriter implements RedisChannelWriter {
 
     private final Router router;
     private final Session session;
+    private final Spinner spinner;
     private final ClientResources resources;
     private final boolean blocking;
     private final @Nullable CallTracer tracer;
@@ -36,13 +39,17 @@ final class RoutingWriter implements RedisChannelWriter {
             Router router, Session session, ClientResources resources, boolean blocking, @Nullable CallTracer tracer) {
         this.router = router;
         this.session = session;
+        spinner = router.loop().spinner();
         this.resources = tracer == null ? resources : ContextCarrier.addTo(resources);
         this.blocking = blocking;
         this.tracer = tracer;
     }
 
     @Override
-    public <K, V, T> RedisCommand<K, V, T> write(RedisCommand<K, V, T> command) {
+    public <K, V, T> RedisCommand<K, V, T> write(RedisCommand<K, V, T> given) {
+        RedisCommand<K, V, T> command = blocking && spinner.isOn() && given.getClass() == AsyncCommand.class
+                ? new AwaitedCommand<>(given, spinner)
+                : given;
         CommandReceiver<K, V, T> receiver = tracer == null
                 ? new CommandReceiver<>(command, router.settings().failures())
                 : TracedReceiver.start(command, router.settings(), tracer);

@@ -6,7 +6,6 @@ import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.protocol.RedisCommand;
 import io.lettuce.core.protocol.TracedCommand;
 import io.lettuce.core.protocol.TransactionalCommand;
-import io.shardring.error.NodeUnavailableException;
 import io.shardring.resp.Reply;
 import io.shardring.settings.Address;
 import io.shardring.settings.NodeConfig;
@@ -25,7 +24,6 @@ final class TracedReceiver<K, V, T> extends CommandReceiver<K, V, T> {
     private static final Pattern COMMAND_NAME = Pattern.compile("[\\w.-]{1,40}");
     private static final Pattern ERROR_CODE = Pattern.compile("[A-Z]{2,20}(?= )");
 
-    private final ShardringSettings settings;
     private final CallTracer.Ending span;
     private final boolean inTransaction;
     private final Map<String, Address> nodes = new ConcurrentSkipListMap<>();
@@ -33,7 +31,7 @@ final class TracedReceiver<K, V, T> extends CommandReceiver<K, V, T> {
 
     private TracedReceiver(RedisCommand<K, V, T> command, ShardringSettings settings, CallTracer.Ending span) {
         super(command, settings.failures());
-        this.settings = settings;
+
         this.span = span;
         inTransaction = command instanceof TransactionalCommand;
     }
@@ -88,12 +86,7 @@ final class TracedReceiver<K, V, T> extends CommandReceiver<K, V, T> {
     /** Every failure passes here, whether it is then thrown or given to the command. */
     @Override
     RuntimeException translated(RuntimeException failure) {
-        if (nodes.isEmpty() && failure instanceof NodeUnavailableException down) {
-            // A call for a node that is known to be down fails before it is routed.
-            settings.nodes().stream()
-                    .filter(node -> node.name().equals(down.node()))
-                    .forEach(this::goesTo);
-        }
+
         end(kind(failure));
         return super.translated(failure);
     }

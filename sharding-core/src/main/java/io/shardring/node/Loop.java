@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -35,10 +35,16 @@ public final class Loop implements Executor {
     private final Queue<Runnable> inbox = new ConcurrentLinkedQueue<>();
     private final Queue<Runnable> flushes = new ArrayDeque<>();
     private final AtomicBoolean awake = new AtomicBoolean();
+    private final List<Runnable> checks = new CopyOnWriteArrayList<>();
     private final Runnable turn = this::turn;
+    private final Spinner spinner = new Spinner();
 
     Loop(EventLoop eventLoop) {
         this.eventLoop = eventLoop;
+        checks.add(spinner::tick);
+        // One timer for all, so that an idle loop wakes as rarely as it can.
+        eventLoop.scheduleWithFixedDelay(
+                () -> checks.forEach(Loop::guarded), TICK.toNanos(), TICK.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     /** Runs the work on the loop, after all that was left before it. For any thread. */
@@ -101,6 +107,10 @@ public final class Loop implements Executor {
         }
     }
 
+    public Spinner spinner() {
+        return spinner;
+    }
+
     public boolean isCurrentThread() {
         return eventLoop.inEventLoop();
     }
@@ -113,9 +123,8 @@ public final class Loop implements Executor {
     }
 
     /** Runs the check every {@link #TICK}. Ticks that a pause swallowed are not made up, so counting them is safe. */
-    public Future<?> everyTick(Runnable check) {
-        return eventLoop.scheduleWithFixedDelay(
-                () -> guarded(check), TICK.toNanos(), TICK.toNanos(), TimeUnit.NANOSECONDS);
+    public void everyTick(Runnable check) {
+        checks.add(check);
     }
 
     public static long ticks(Duration duration) {
@@ -135,11 +144,18 @@ public final class Loop implements Executor {
 
     private void turn() {
         Runnable work;
-        for (int taken = 0; taken < MAX_PER_TURN && (work = inbox.poll()) != null; taken++) {
+        int taken = 0;
+        for (; taken < MAX_PER_TURN && (work = inbox.poll()) != null; taken++) {
             guarded(work);
         }
+        boolean worked = taken > 0 || !flushes.isEmpty();
         while ((work = flushes.poll()) != null) {
             guarded(work);
+        }
+        if (spinner.afterTurn(taken, worked) && !eventLoop.isShuttingDown()) {
+            // Unlike a plain task, a scheduled one lets Netty look at the sockets first.
+            eventLoop.schedule(turn, 0, TimeUnit.NANOSECONDS);
+            return;
         }
         // Clear the flag before the last look, or a late command is never sent.
         awake.set(false);

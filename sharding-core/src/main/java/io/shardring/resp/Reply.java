@@ -88,6 +88,27 @@ public final class Reply {
         return new Reply(Bytes.of(frame));
     }
 
+    /** One array of all the arrays' elements. Each place takes the next element of the array with the number given for it. */
+    public static Reply interleave(List<Reply> arrays, int[] sources) {
+        int[] next = new int[arrays.size()];
+        int length = Resp.lineLength(sources.length);
+        for (int i = 0; i < next.length; i++) {
+            Bytes array = arrays.get(i).frame;
+            next[i] = Resp.lineEnd(array.data(), array.from(), array.to());
+            length = Math.addExact(length, array.to() - next[i]);
+        }
+        byte[] frame = new byte[length];
+        int at = Resp.writeLine(frame, 0, '*', sources.length);
+        for (int source : sources) {
+            Bytes array = arrays.get(source).frame;
+            int start = next[source];
+            next[source] = Resp.skip(array.data(), start, array.to());
+            System.arraycopy(array.data(), start, frame, at, next[source] - start);
+            at += next[source] - start;
+        }
+        return new Reply(Bytes.of(frame));
+    }
+
     public Bytes frame() {
         return frame;
     }
@@ -114,6 +135,11 @@ public final class Reply {
             }
         }
         return NULL;
+    }
+
+    /** Whether it is one string, and not a null. */
+    public boolean isBulk() {
+        return type() == '$' && !isNull();
     }
 
     public boolean isPush() {
@@ -184,10 +210,7 @@ public final class Reply {
         int at = Resp.lineEnd(data, frame.from(), frame.to());
         for (int i = 0; i < count; i++) {
             int start = at;
-            for (long left = 1; left > 0; left--) {
-                left += Resp.children(data, at);
-                at = Resp.lineEnd(data, at, frame.to()) + Resp.bodyLength(data, at);
-            }
+            at = Resp.skip(data, at, frame.to());
             elements.add(new Reply(new Bytes(data, start, at)));
         }
         return elements;

@@ -88,6 +88,30 @@ public final class Request {
         return new Request(Bytes.of(frame), NO_ARGUMENTS, requests.size(), true, Protocol.RESP3);
     }
 
+    /** A command of the arguments at these places, for the same protocol. */
+    public Request select(int[] places) {
+        int length = Resp.lineLength(places.length);
+        for (int place : places) {
+            length += bounds[2 * place + 1] + Resp.CRLF - lineStart(place);
+        }
+        byte[] data = new byte[length];
+        int[] newBounds = new int[2 * places.length];
+        int at = Resp.writeLine(data, 0, '*', places.length);
+        for (int i = 0; i < places.length; i++) {
+            int start = lineStart(places[i]);
+            newBounds[2 * i] = at + bounds[2 * places[i]] - start;
+            newBounds[2 * i + 1] = at + bounds[2 * places[i] + 1] - start;
+            System.arraycopy(frame.data(), start, data, at, newBounds[2 * i + 1] + Resp.CRLF - at);
+            at = newBounds[2 * i + 1] + Resp.CRLF;
+        }
+        return new Request(Bytes.of(data), newBounds, 1, false, protocol);
+    }
+
+    /** Where the line with an argument's length starts. */
+    private int lineStart(int index) {
+        return index == 0 ? Resp.lineEnd(frame.data(), frame.from(), frame.to()) : bounds[2 * index - 1] + Resp.CRLF;
+    }
+
     /** The same, to be answered in this version of the protocol. */
     public Request in(Protocol version) {
         return version == protocol ? this : new Request(frame, bounds, commands, sequence, version);

@@ -44,6 +44,16 @@ final class Resp {
         };
     }
 
+    /** The position after the whole element that starts here. */
+    static int skip(byte[] data, int start, int limit) {
+        int at = start;
+        for (long left = 1; left > 0; left--) {
+            left += children(data, at);
+            at = lineEnd(data, at, limit) + bodyLength(data, at);
+        }
+        return at;
+    }
+
     static int lineLength(int number) {
         int digits = 1;
         for (int rest = number; rest >= 10; rest /= 10) {

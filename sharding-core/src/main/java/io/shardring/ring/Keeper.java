@@ -27,7 +27,7 @@ import java.util.function.Function;
  */
 public final class Keeper implements Node.Connector {
     private static final Duration POLL = Duration.ofMillis(250);
-    private static final Duration POLL_IN_PREPARE = Duration.ofMillis(20);
+
     private static final Duration BACKUP_CHECK = Duration.ofSeconds(10);
 
     private final Ring ring;
@@ -187,8 +187,15 @@ public final class Keeper implements Node.Connector {
                 .thenCompose(ignored -> markOfflineOnly());
     }
 
-    /** Asks each node whether its record has changed, and schedules the next round. */
-    void poll() {
+    /** Asks each node whether its record has changed, when that is due. */
+    void tick() {
+        poll();
+        if (record().phase() == Phase.PREPARE) {
+            ring.loop().after(Loop.TICK.dividedBy(2)).thenRun(this::poll);
+        }
+    }
+
+    private void poll() {
         Topology topology = ring.topology();
         boolean preparing = topology.record().phase() == Phase.PREPARE;
         long now = System.nanoTime();
@@ -200,7 +207,6 @@ public final class Keeper implements Node.Connector {
                     .filter(node -> node.line().isConnected() && polling.add(node))
                     .forEach(node -> poll(node, checkBackup));
         }
-        ring.loop().after(preparing ? POLL_IN_PREPARE : Loop.TICK).thenRun(this::poll);
     }
 
     private void poll(Node node, boolean checkBackup) {

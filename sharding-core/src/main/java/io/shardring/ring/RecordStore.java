@@ -98,7 +98,7 @@ public final class RecordStore {
                 .thenCompose(stored ->
                         stored.filter(found -> found.record.epoch() > 0).isPresent()
                                 ? completedFuture(stored.map(Stored::record))
-                                : libraries(node, ownLibraries)
+                                : libraries(node, ownLibraries, "WITHCODE")
                                         .thenApply(found -> found.stream()
                                                 .map(library -> RecordFormat.read(
                                                         library.field("library_code")
@@ -113,12 +113,12 @@ public final class RecordStore {
 
     /** The backups of all rings on a server, with their code. */
     public static CompletableFuture<List<Reply>> backups(Caller node) {
-        return libraries(node, LIBRARY);
+        return libraries(node, LIBRARY, "WITHCODE");
     }
 
     /** There are none where the server has no functions, or forbids them. */
-    private static CompletableFuture<List<Reply>> libraries(Caller node, String prefix) {
-        return node.ask("FUNCTION", "LIST", "LIBRARYNAME", prefix + "*", "WITHCODE")
+    private static CompletableFuture<List<Reply>> libraries(Caller node, String prefix, String... options) {
+        return node.ask("FUNCTION", "LIST", "LIBRARYNAME", prefix + "*", List.of(options))
                 .thenApply(list -> list.isError() ? List.of() : list.elements());
     }
 
@@ -154,9 +154,6 @@ public final class RecordStore {
 
     /** Loads the backup if it is missing, and deletes older ones. It never fails. */
     public CompletableFuture<?> backUp(Caller node, RingRecord record) {
-        String name = ownLibraries + record.epoch();
-        String code = "#!lua name=%s\n--%s\nredis.register_function('%s', function() end)"
-                .formatted(name, RecordFormat.write(record), name);
         return libraries(node, ownLibraries)
                 .thenCompose(found -> {
                     List<Long> epochs = found.stream()
@@ -166,6 +163,9 @@ public final class RecordStore {
                     if (record.epoch() == 0 || epochs.stream().anyMatch(epoch -> epoch >= record.epoch())) {
                         return completedFuture(Reply.OK);
                     }
+                    String name = ownLibraries + record.epoch();
+                    String code = "#!lua name=%s\n--%s\nredis.register_function('%s', function() end)"
+                            .formatted(name, RecordFormat.write(record), name);
                     List<Request> requests = new ArrayList<>(List.of(Request.of("FUNCTION", "LOAD", code)));
                     epochs.forEach(epoch -> requests.add(Request.of("FUNCTION", "DELETE", ownLibraries + epoch)));
                     return node.call(Request.sequence(requests));

@@ -172,7 +172,7 @@ public final class Ring {
     /** Connects in the background. For any thread. */
     public void start() {
         loop().everyTick(() -> topology.nodes().forEach(Node::tick));
-        loop().execute(keeper::poll);
+        loop().everyTick(keeper::tick);
     }
 
     /** Starts to serve. The connections that were opened to find the record are replaced by ones that have read it. */

@@ -188,6 +188,11 @@ public final class Topology {
         return to.nodes.get(to.index(key));
     }
 
+    /** The place of the key's node among the {@link #destinations}. */
+    public int ownerIndex(Bytes key) {
+        return to.index(key);
+    }
+
     /** The key's node before the move. */
     public Node source(Bytes key) {
         return from.nodes.get(from.index(key));

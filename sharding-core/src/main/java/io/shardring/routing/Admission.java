@@ -57,8 +57,9 @@ final class Admission implements Ring.Listener {
         }
         boolean oneStep = isOneStep(command);
         boolean oneNode = oneStep || command.kind() == Kind.BLOCKING || command.kind() == Kind.TRANSACTION;
+        Topology topology = ring.topology();
         Node node = oneNode && !command.keys().isEmpty()
-                ? ring.topology().owner(command.keys().get(0))
+                ? topology.owner(command.keys().get(0))
                 : null;
         String down = node == null || !oneStep || node.hasReaders()
                 ? null
@@ -66,6 +67,7 @@ final class Admission implements Ring.Listener {
         if (node != null && down != null) {
             // On the caller's thread, so that calls for a dead node cost the event loop nothing.
             node.traffic().failed(Traffic.Failure.UNAVAILABLE);
+            receiver.goesTo(node.config());
             throw new NodeUnavailableException(node.name(), down, false, null);
         }
         Allowance allowance = room(node, command, receiver);
@@ -73,6 +75,7 @@ final class Admission implements Ring.Listener {
             return;
         }
         Call call = new Call(session, command, receiver, allowance, oneStep);
+        call.foundOwner(topology, node);
         long wait = command.kind() == Kind.FORWARD ? 0 : Options.waitNanos(command);
         if (wait > 0) {
             session.blocks(call);
@@ -85,7 +88,8 @@ final class Admission implements Ring.Listener {
             call.fail(new RedisException(CLOSED));
             return;
         }
-        loop.leave(acceptance(session, call));
+        // A later EXEC depends on a WATCH, even if that has timed out.
+        loop.leave(command.kind() == Kind.TRANSACTION ? () -> session.accept(call) : call.deadline());
         if (wake && (node == null || node.hasReaders() || !node.line().isHolding())) {
             loop.wake();
         }
@@ -105,6 +109,7 @@ final class Admission implements Ring.Listener {
             } catch (OverloadedException e) {
                 if (charged != null) {
                     charged.traffic().failed(Traffic.Failure.OVERLOADED);
+                    receiver.goesTo(charged.config());
                 }
                 throw e;
             }
@@ -130,20 +135,6 @@ final class Admission implements Ring.Listener {
                         ignored -> new Allowance(
                                 "node \"" + node.name() + "\"",
                                 ring.topology().nodes().size() + 1));
-    }
-
-    /** It lets go of a call that times out while the loop is stalled, unless a later EXEC depends on that call. */
-    private static Runnable acceptance(Session session, Call call) {
-        if (call.command().kind() == Kind.TRANSACTION) {
-            return () -> session.accept(call);
-        }
-        Deadline deadline = call.deadline();
-        return () -> {
-            Call open = deadline.open();
-            if (open != null) {
-                session.accept(open);
-            }
-        };
     }
 
     /** Whether the command goes as it is to one node's shared connection. */

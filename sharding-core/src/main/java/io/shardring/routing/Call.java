@@ -49,6 +49,8 @@ final class Call implements Exchange {
     private volatile @Nullable Queue<NodeStep> steps;
     private @Nullable Forward forward;
     private Command forwarded;
+    private @Nullable Topology ownerUnder;
+    private @Nullable Node owner;
     private volatile @Nullable CompletableFuture<Boolean> done;
 
     Call(Session session, Command command, Receiver receiver, Allowance allowance, boolean oneStep) {
@@ -77,6 +79,18 @@ final class Call implements Exchange {
     /** Whether it goes as it is to one node's shared connection. */
     boolean isOneStep() {
         return oneStep;
+    }
+
+    /** Notes the node of its first key, as its caller's thread has looked it up, before it is handed over. */
+    void foundOwner(Topology topology, @Nullable Node node) {
+        ownerUnder = topology;
+        owner = node;
+    }
+
+    /** That node, if the topology is still the same. */
+    @Nullable
+    Node owner(Topology topology) {
+        return topology == ownerUnder && !topology.isRetagged() ? owner : null;
     }
 
     Object caller() {

@@ -5,12 +5,16 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** When a call must have its outcome. It lets go of a finished call, which the watchdog's queue would keep alive. */
-final class Deadline {
+final class Deadline implements Runnable {
     private static final long NEVER = Long.MAX_VALUE;
     private static final long ORIGIN = System.nanoTime();
 
     private volatile @Nullable Call call;
     private volatile long at = NEVER;
+    /** The watchdog's list of new calls. */
+    @Nullable
+    Deadline earlier;
+
     private long span;
     private long started;
     private boolean waits;
@@ -49,10 +53,17 @@ final class Deadline {
         }
     }
 
-    /** The call, while it has no outcome. */
-    @Nullable
-    Call open() {
-        return call;
+    /** Hands the call to its session, on the event loop, unless it has timed out while the loop was stalled. */
+    @Override
+    public void run() {
+        Call open = call;
+        if (open != null) {
+            open.session().accept(open);
+        }
+    }
+
+    boolean isOpen() {
+        return call != null;
     }
 
     void clear() {

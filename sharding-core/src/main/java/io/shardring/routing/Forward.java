@@ -58,7 +58,8 @@ final class Forward {
             call.finishWith(split.run(call, command, topology));
             return;
         }
-        Node node = node(command, topology);
+        Node known = call.owner(topology);
+        Node node = known != null ? known : node(command, topology);
         CompletableFuture<Optional<Reply>> read =
                 mayUseReplica ? ReplicaReads.read(ring, call, node, command, command.request()) : null;
         if (read != null) {

@@ -9,6 +9,7 @@ import io.shardring.node.Rerouted;
 import io.shardring.resp.ErrorReply;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -32,23 +33,30 @@ final class Gather {
      * and some node applied it: then a failure that names the nodes on both sides.
      */
     static CompletableFuture<List<Reply>> all(Command command, List<Node> nodes, List<CompletableFuture<Reply>> parts) {
-        List<CompletableFuture<Reply>> checked =
-                parts.stream().map(part -> part.thenApply(Reply::orThrow)).toList();
-        return Futures.settled(checked).thenApply(ignored -> {
-            List<Throwable> failures = checked.stream()
-                    .map(Futures::failure)
-                    .filter(Objects::nonNull)
-                    .toList();
-            if (failures.isEmpty()) {
-                return checked.stream().map(CompletableFuture::join).toList();
+        return Futures.settled(parts).thenApply(ignored -> {
+            List<Reply> replies = new ArrayList<>(parts.size());
+            for (CompletableFuture<Reply> part : parts) {
+                if (part.isCompletedExceptionally() || part.join().isError()) {
+                    throw failure(
+                            command,
+                            nodes,
+                            parts.stream()
+                                    .map(each -> each.thenApply(Reply::orThrow))
+                                    .toList());
+                }
+                replies.add(part.join());
             }
-            boolean noneRan =
-                    failures.size() == parts.size() && failures.stream().allMatch(Gather::didNotRun);
-            if (command.spec().readOnly() || noneRan || parts.size() == 1) {
-                throw new CompletionException(failures.get(0));
-            }
-            throw new PartialFailureException(describe(command, nodes, checked), failures.get(0));
+            return replies;
         });
+    }
+
+    private static RuntimeException failure(Command command, List<Node> nodes, List<CompletableFuture<Reply>> parts) {
+        List<Throwable> failures =
+                parts.stream().map(Futures::failure).filter(Objects::nonNull).toList();
+        boolean noneRan = failures.size() == parts.size() && failures.stream().allMatch(Gather::didNotRun);
+        return command.spec().readOnly() || noneRan || parts.size() == 1
+                ? new CompletionException(failures.get(0))
+                : new PartialFailureException(describe(command, nodes, parts), failures.get(0));
     }
 
     private static boolean didNotRun(Throwable failure) {

@@ -15,7 +15,7 @@ public interface Receiver {
     /** Hears, on the calling thread, that the command blocks in Redis. It should run the action when it is cancelled. */
     default void blocks(Runnable onCancel) {}
 
-    /** Hears, on the event loop, of each node that the command goes to. */
+    /** Hears, on any thread, of each node that the command goes to or is turned away from. */
     default void goesTo(NodeConfig node) {}
 
     /** Hears, on the calling thread, that a queue is full. It returns true if it will submit the command again itself. */

@@ -13,18 +13,13 @@ import io.shardring.ring.Ring;
 import io.shardring.ring.Topology;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 
 /** Sends one command to each node that has some of the keys, and merges the replies in the caller's order. */
 final class Split {
@@ -37,7 +32,9 @@ final class Split {
     }
 
     CompletableFuture<Reply> run(Call call, Command command) {
-        return dispatch.run(call, command, topology -> run(call, command, topology));
+        return dispatch.isClear(command)
+                ? run(call, command, ring.topology())
+                : dispatch.run(call, command, topology -> run(call, command, topology));
     }
 
     /** A part that the ring's change caught unsent is split anew, on its own: the others may have run. */
@@ -54,41 +51,20 @@ final class Split {
     /** For keys that are ready under this topology. */
     CompletableFuture<Reply> run(Call call, Command command, Topology topology) {
         List<Bytes> keys = command.keys();
-        Map<Node, Part> byNode = new LinkedHashMap<>();
-        Part[] partOfKey = new Part[keys.size()];
-        for (int i = 0; i < keys.size(); i++) {
-            partOfKey[i] = byNode.computeIfAbsent(topology.owner(keys.get(i)), node -> new Part());
-            partOfKey[i].add(command, i);
+        Parts parts = new Parts(command, topology);
+        if (parts.nodes().size() == 1) {
+            return send(call, command, topology, parts.nodes().get(0), command.request());
         }
-        if (byNode.size() == 1) {
-            return send(call, command, topology, topology.owner(keys.get(0)), command.request());
+        List<CompletableFuture<Reply>> sent = new ArrayList<>(parts.nodes().size());
+        for (Request request : parts.requests()) {
+            sent.add(send(call, command, topology, parts.nodes().get(sent.size()), request));
         }
-        List<Bytes> head = IntStream.range(0, command.positions()[0])
-                .mapToObj(command.request()::argument)
-                .toList();
-        List<CompletableFuture<Reply>> sent = new ArrayList<>();
-        byNode.forEach((node, part) -> sent.add(send(
-                call,
-                command,
-                topology,
-                node,
-                Request.of(head, part.arguments, part.ids).in(call.protocol()))));
-        return Gather.all(command, List.copyOf(byNode.keySet()), sent).thenApply(replies -> switch (command.name()) {
+        return Gather.all(command, parts.nodes(), sent).thenApply(replies -> switch (command.name()) {
             case "MSET" -> replies.get(0);
-            case "MGET" -> values(byNode.values(), partOfKey, replies);
+            case "MGET" -> Reply.interleave(replies, parts.ofEachKey());
             case "XREAD" -> streams(keys, replies);
             default -> Reply.integer(replies.stream().mapToLong(Reply::integer).sum());
         });
-    }
-
-    private static Reply values(Collection<Part> parts, Part[] partOfKey, List<Reply> replies) {
-        Iterator<Reply> reply = replies.iterator();
-        parts.forEach(part -> part.values = reply.next().elements().iterator());
-        List<Reply> values = new ArrayList<>(partOfKey.length);
-        for (Part part : partOfKey) {
-            values.add(part.values.next());
-        }
-        return Reply.array(values);
     }
 
     /** Only streams with entries are listed, as a map in RESP3 and as pairs in RESP2. */
@@ -115,22 +91,5 @@ final class Split {
         return asMap
                 ? Reply.map(streams.stream().flatMap(List::stream).toList())
                 : Reply.array(streams.stream().map(Reply::array).toList());
-    }
-
-    /** One node's share of the command. */
-    private static final class Part {
-        final List<Bytes> arguments = new ArrayList<>();
-        final List<Bytes> ids = new ArrayList<>(0);
-        Iterator<Reply> values = Collections.emptyIterator();
-
-        void add(Command command, int key) {
-            arguments.add(command.keys().get(key));
-            int position = command.positions()[key];
-            if (command.name().equals("MSET")) {
-                arguments.add(command.request().argument(position + 1));
-            } else if (command.name().equals("XREAD")) {
-                ids.add(command.request().argument(position + command.keys().size()));
-            }
-        }
     }
 }

@@ -3,18 +3,21 @@ package io.shardring.routing;
 import io.shardring.command.Options;
 import io.shardring.node.Loop;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 import reactor.core.scheduler.NonBlocking;
 
 /** Enforces every deadline, from a thread of its own, so that a stalled event loop cannot hang its callers. */
 final class Watchdog {
-    private final Queue<Deadline> arrivals = new ConcurrentLinkedQueue<>();
+    /** The newest call that no sweep has seen. Each links to the one before it. */
+    private final AtomicReference<@Nullable Deadline> newest = new AtomicReference<>();
+
     private final List<Deadline> open = new ArrayList<>();
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Sweeper::new);
     private final Loop loop;
@@ -38,14 +41,22 @@ final class Watchdog {
 
     /** For any thread. */
     void watch(Deadline deadline) {
-        arrivals.add(deadline);
+        do {
+            deadline.earlier = newest.get();
+        } while (!newest.compareAndSet(deadline.earlier, deadline));
     }
 
     private synchronized List<Call> sweep() {
-        // The size is read once, so that a steady stream of calls cannot keep the sweep from its second half.
-        for (int left = arrivals.size(); left > 0; left--) {
-            open.add(arrivals.remove());
+        int known = open.size();
+        for (Deadline arrival = newest.getAndSet(null); arrival != null; ) {
+            Deadline deadline = arrival;
+            arrival = deadline.earlier;
+            deadline.earlier = null;
+            if (deadline.isOpen()) {
+                open.add(deadline);
+            }
         }
+        Collections.reverse(open.subList(known, open.size()));
         List<Call> calls = new ArrayList<>();
         open.removeIf(deadline -> {
             Call call = deadline.check();

@@ -1,0 +1,33 @@
+package io.shardring.lettuce;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import io.lettuce.core.output.CommandOutput;
+import io.lettuce.core.protocol.RedisStateMachine;
+import io.netty.buffer.Unpooled;
+import io.shardring.resp.Bytes;
+import io.shardring.resp.Reply;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Plays a reply into a command's output. For any thread. */
+final class Decoder {
+    /** Lettuce's is costly to make. Whoever needs one takes it, so a callback that decodes gets another. */
+    private static final AtomicReference<@Nullable RedisStateMachine> SPARE = new AtomicReference<>();
+
+    private Decoder() {}
+
+    static void decode(Reply reply, CommandOutput<?, ?, ?> output, Consumer<Throwable> errors) {
+        // Most replies are one string, for which Lettuce's decoder would do just this, after two more copies.
+        if (reply.isBulk()) {
+            output.set(reply.bytes().buffer().slice());
+            output.complete(0);
+            return;
+        }
+        RedisStateMachine machine = requireNonNullElseGet(SPARE.getAndSet(null), RedisStateMachine::new);
+        Bytes frame = reply.frame();
+        machine.decode(Unpooled.wrappedBuffer(frame.data(), frame.from(), frame.length()), output, errors);
+        SPARE.set(machine);
+    }
+}
