@@ -83,12 +83,28 @@ final class Candidates {
             case RING -> Stream.of(Naming.AS_SET, Naming.BY_ADDRESS, Naming.BY_OTHER_LOOPBACK);
             default -> Stream.of(Naming.AS_SET);
         };
-        return namings.flatMap(naming -> Stream.of(true, false)
-                        .map(weighted -> IntStream.range(0, nodes.size())
-                                .mapToObj(i -> seat(scheme, sample.nodes().get(nodes.get(i)), naming, weighted, i))
-                                .toList()))
+        Stream<List<Seat>> named = namings.flatMap(naming -> Stream.of(true, false)
+                .map(weighted -> IntStream.range(0, nodes.size())
+                        .mapToObj(i -> seat(scheme, sample.nodes().get(nodes.get(i)), naming, weighted, i))
+                        .toList()));
+        boolean cluster = scheme.type() == PlacementType.SLOTS && scheme.hash().equals(KeyHash.CLUSTER.text());
+        return Stream.concat(cluster ? Stream.of(newCluster(scheme.slots(), nodes)) : Stream.empty(), named)
                 .distinct()
                 .map(seats -> new Candidate(scheme, seats, nodes));
+    }
+
+    /** The slots as {@code redis-cli --cluster create} cuts them: each end is rounded to the nearest slot. */
+    private List<Seat> newCluster(int slots, List<Integer> nodes) {
+        double each = slots / (double) nodes.size();
+        return IntStream.range(0, nodes.size())
+                .mapToObj(i -> new Seat(
+                        sample.nodes().get(nodes.get(i)).name(),
+                        1,
+                        null,
+                        null,
+                        null,
+                        Math.round(i * each) + "-" + (Math.round((i + 1) * each) - 1)))
+                .toList();
     }
 
     private Seat seat(Scheme scheme, NodeConfig node, Naming naming, boolean weighted, int index) {

@@ -39,7 +39,10 @@ public record Fit(Layout layout, Map<String, Address> addresses, double share, S
         double toBeat = share(sample, current);
         List<Trial> trials = Stream.concat(known(sample, current.scheme()), inferred(sample))
                 .filter(trial -> trial.isConvincing() && trial.share() > toBeat)
-                .sorted(Comparator.comparingDouble(Trial::share).reversed().thenComparing(trial -> !trial.isFixed()))
+                .sorted(Comparator.comparingDouble(Trial::share)
+                        .reversed()
+                        .thenComparing(Trial::isContradicted)
+                        .thenComparing(trial -> !trial.isFixed()))
                 .toList();
         Set<List<Object>> outcomes = new HashSet<>();
         return trials.stream()

@@ -74,12 +74,13 @@ final class RangeInference implements Inference {
             seats.add(new Seat(nodes.get(inOrder.get(i).node).name(), 1, null, null, range, null));
             first = last + 1;
         }
-        return Optional.of(new Candidate(
-                RANGE,
-                seats,
-                inOrder.stream().map(Held::node).toList(),
-                Evidence.orders(seats.size()) + (seats.size() - 1) * Math.log(sample.size()),
-                "The ranges are inferred from the keys. Check their ends against the old application's."));
+        return Optional.of(
+                new Candidate(
+                        RANGE,
+                        seats,
+                        inOrder.stream().map(Held::node).toList(),
+                        Evidence.orders(seats.size()) + (seats.size() - 1) * Math.log(sample.size()),
+                        "The ranges are inferred from the keys, so their ends are a guess. Check them against the old application's."));
     }
 
     private List<Held> held(List<Sample.Found> sample) {

@@ -1,11 +1,13 @@
 package io.shardring.fit;
 
 import io.shardring.placement.PlacementType;
+import io.shardring.placement.Scheme;
 import io.shardring.resp.Bytes;
 import io.shardring.settings.NodeConfig;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
@@ -21,6 +23,7 @@ public final class Sample {
     private final List<Found> keys = new ArrayList<>();
     private final BitSet holders = new BitSet();
     private final List<Inference> inferences = new ArrayList<>();
+    private final List<SlotInference> slots;
     private final SplittableRandom random = new SplittableRandom(1);
     private long offered;
 
@@ -31,7 +34,10 @@ public final class Sample {
     public Sample(List<NodeConfig> nodes) {
         this.nodes = List.copyOf(nodes);
         inferences.add(new RangeInference(nodes));
-        PlacementType.SLOTS.hashes().forEach(hash -> inferences.add(new SlotInference(nodes, hash)));
+        slots = PlacementType.SLOTS.hashes().stream()
+                .map(hash -> new SlotInference(nodes, hash))
+                .toList();
+        inferences.addAll(slots);
     }
 
     /** Notes that the node at this index holds the key. */
@@ -69,6 +75,11 @@ public final class Sample {
     /** The nodes that are not known to be empty. */
     List<Integer> holders() {
         return holders.stream().boxed().toList();
+    }
+
+    /** What all keys say about the slots of this scheme, if it has slots. */
+    Optional<SlotInference> slots(Scheme scheme) {
+        return slots.stream().filter(inference -> inference.isFor(scheme)).findFirst();
     }
 
     List<Inference> inferences() {

@@ -9,11 +9,11 @@ import io.shardring.settings.NodeConfig;
 import io.shardring.settings.PlacementSettings;
 import io.shardring.settings.Seat;
 import io.shardring.settings.Seating;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -58,27 +58,51 @@ final class SlotInference implements Inference {
         if (!predicts(sample)) {
             return Optional.empty();
         }
-        List<List<Spans.Span>> spans =
-                nodes.stream().<List<Spans.Span>>map(node -> new ArrayList<>()).toList();
+        int[] owners = new int[leaders.length];
         int owner = Arrays.stream(leaders)
                 .filter(node -> node != UNSEEN)
                 .findFirst()
                 .orElseThrow();
         for (int slot = 0; slot < leaders.length; slot++) {
             owner = leaders[slot] == UNSEEN ? owner : leaders[slot];
-            spans.get(owner).add(new Spans.Span(slot, slot));
+            owners[slot] = owner;
         }
+        List<Spans> spans = Spans.byOwner(owners, nodes.size());
         List<Integer> all = IntStream.range(0, nodes.size()).boxed().toList();
         List<Seat> seats = all.stream()
-                .map(node ->
-                        new Seat(nodes.get(node).name(), 1, null, null, null, new Spans(spans.get(node)).toString()))
+                .map(node -> new Seat(
+                        nodes.get(node).name(),
+                        1,
+                        null,
+                        null,
+                        null,
+                        spans.get(node).toString()))
                 .toList();
+        return Optional.of(new Candidate(scheme, seats, all, 0, "The slots are inferred from the keys."));
+    }
+
+    boolean isFor(Scheme other) {
+        return scheme.equals(other);
+    }
+
+    /** Whether each slot in which a key was seen is with the node that holds its keys. Nodes are by member. */
+    boolean agreesWith(Placement placement, int[] nodes) {
+        return IntStream.range(0, leaders.length)
+                .allMatch(slot -> leaders[slot] == UNSEEN
+                        || leaders[slot] == nodes[placement.ownerAt((slot + 0.5) / leaders.length)]);
+    }
+
+    /** What no key can tell of any table, or empty. */
+    String doubt() {
         long unseen = Arrays.stream(leaders).filter(node -> node == UNSEEN).count();
-        String guessed = unseen == 0
+        return unseen == 0
                 ? ""
-                : " No key was seen in " + unseen + " of the " + leaders.length
-                        + " slots, so their nodes are a guess. Import the real table if you have it.";
-        return Optional.of(new Candidate(scheme, seats, all, 0, "The slots are inferred from the keys." + guessed));
+                : String.format(
+                        Locale.ROOT,
+                        "No key was seen in %,d of the %,d slots, so their nodes, and the ends of the spans, are a guess."
+                                + " Import the real table if you have it.",
+                        unseen,
+                        leaders.length);
     }
 
     /**

@@ -24,20 +24,25 @@ import java.util.stream.IntStream;
 final class Trial {
     private static final int NOWHERE = -1;
 
+    /** So many keys are enough to see that a candidate is hopeless, as most are. */
+    private static final int GLANCE = 400;
+
     private final Sample sample;
+    private final List<Sample.Found> keys;
     private final Candidate candidate;
     private final Layout layout;
     private final Evidence overall = new Evidence();
     private final boolean convincing;
+    private final boolean contradicted;
 
     /** For each sampled key, the node that the candidate would ask. */
     private final int[] answers;
 
-    private Trial(Sample sample, Candidate candidate, Layout layout) {
+    private Trial(Sample sample, List<Sample.Found> keys, Candidate candidate, Layout layout, Placement placement) {
+        this.keys = keys;
         this.sample = sample;
         this.candidate = candidate;
         this.layout = layout;
-        Placement placement = layout.placement();
         Map<String, Integer> byName = new HashMap<>();
         IntStream.range(0, candidate.seats().size())
                 .forEach(i -> byName.put(
@@ -45,17 +50,35 @@ final class Trial {
         int[] nodes = layout.names().stream()
                 .mapToInt(name -> requireNonNull(byName.get(name)))
                 .toArray();
-        answers = new int[sample.keys().size()];
+        answers = new int[keys.size()];
         for (int i = 0; i < answers.length; i++) {
-            Sample.Found found = sample.keys().get(i);
+            Sample.Found found = keys.get(i);
             answers[i] = placement.refusal(found.key()) == null ? nodes[placement.owner(found.key())] : NOWHERE;
             overall.add(answers[i], found.node());
         }
         convincing = overall.isSkilled() && byTag(placement).isConvincing(candidate.freedom());
+        contradicted = convincing
+                && sample.slots(layout.scheme())
+                        .filter(slots -> !slots.agreesWith(placement, nodes))
+                        .isPresent();
     }
 
+    /** Nothing if the candidate is impossible or hopeless. */
     static Optional<Trial> of(Sample sample, Candidate candidate) {
-        return candidate.layout().map(layout -> new Trial(sample, candidate, layout));
+        return candidate.layout().flatMap(layout -> {
+            Placement placement = layout.placement();
+            List<Sample.Found> keys = sample.keys();
+            if (keys.size() > GLANCE && candidate.note().isEmpty()) {
+                List<Sample.Found> some = IntStream.range(0, GLANCE)
+                        .mapToObj(i -> keys.get(i * keys.size() / GLANCE))
+                        .toList();
+                Trial glance = new Trial(sample, some, candidate, layout, placement);
+                if (!glance.overall.isSkilled() && glance.reordered().isEmpty()) {
+                    return Optional.empty();
+                }
+            }
+            return Optional.of(new Trial(sample, keys, candidate, layout, placement));
+        });
     }
 
     /** Keys with one tag are right or wrong together, so they are one piece of evidence. */
@@ -63,7 +86,7 @@ final class Trial {
         Evidence evidence = new Evidence();
         Set<Bytes> tags = new HashSet<>();
         for (int i = 0; i < answers.length; i++) {
-            Sample.Found found = sample.keys().get(i);
+            Sample.Found found = keys.get(i);
             if (tags.add(placement.tag(found.key()))) {
                 evidence.add(answers[i], found.node());
             }
@@ -77,6 +100,11 @@ final class Trial {
 
     double share() {
         return overall.share();
+    }
+
+    /** Whether keys speak against its slots, in the sample or not. */
+    boolean isContradicted() {
+        return contradicted;
     }
 
     /** Whether it owes nothing to a look at the keys. */
@@ -95,7 +123,8 @@ final class Trial {
                 .forEach(i -> addresses.put(
                         candidate.seats().get(i).name(),
                         sample.nodes().get(candidate.nodes().get(i)).address()));
-        return new Fit(layout, addresses, share(), candidate.note());
+        String doubt = sample.slots(layout.scheme()).map(SlotInference::doubt).orElse("");
+        return new Fit(layout, addresses, share(), (candidate.note() + " " + doubt).strip());
     }
 
     /**
@@ -107,7 +136,7 @@ final class Trial {
         Map<Integer, Integer> pairs = new HashMap<>();
         for (int i = 0; i < answers.length; i++) {
             if (answers[i] != NOWHERE) {
-                pairs.merge(answers[i] * count + sample.keys().get(i).node(), 1, Integer::sum);
+                pairs.merge(answers[i] * count + keys.get(i).node(), 1, Integer::sum);
             }
         }
         Map<Integer, Integer> takers = new HashMap<>();

@@ -1,7 +1,5 @@
 package io.shardring.placement;
 
-import static java.util.Objects.requireNonNull;
-
 import io.shardring.resp.Bytes;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,23 +23,27 @@ final class CustomRule implements Hasher {
 
     @Override
     public long hash(byte[] data, int from, int to) {
+        return hashOwn(Arrays.copyOfRange(data, from, to));
+    }
+
+    @Override
+    public long hashOwn(byte[] tag) {
         try {
-            return index(Arrays.copyOfRange(data, from, to));
+            Integer index = indexes.get(rule.apply(tag));
+            return index == null ? NONE : index;
         } catch (RuntimeException e) {
             return NONE;
         }
     }
 
-    private int index(byte[] tag) {
-        String node = rule.apply(tag);
-        return requireNonNull(indexes.get(node), () -> "\"" + node + "\" is no node's name");
-    }
-
     @Override
     public String whyNone(Bytes tag) {
         try {
-            index(tag.detached().data());
-            return "the placement \"" + name + "\" gives changing answers for it";
+            String node = rule.apply(tag.detached().data());
+            return "the placement \"" + name + "\" gives "
+                    + (indexes.containsKey(node)
+                            ? "changing answers for it"
+                            : "\"" + node + "\", which is no node's name");
         } catch (RuntimeException e) {
             return "the placement \"" + name + "\" fails on it (" + e + ")";
         }

@@ -11,13 +11,17 @@ import org.jspecify.annotations.Nullable;
  * still owns its keys.
  */
 public final class Placement {
-    private static final int SAMPLED_KEYS = 50_000;
+    private static final int SAMPLED_KEYS = 10_000;
 
     private final Tags tags;
     private final Hasher hasher;
     private final Table table;
     private final boolean total;
-    private final double[] shares;
+    private final boolean even;
+    private final int members;
+
+    /** Worked out at first use, because sampling is slow and most placements are never asked. */
+    private volatile double @Nullable [] shares;
 
     Placement(Layout layout) {
         Scheme scheme = layout.scheme();
@@ -26,8 +30,8 @@ public final class Placement {
         hasher = custom == null ? hasher(scheme) : new CustomRule(custom, layout.members());
         table = new Tables(layout).build();
         total = custom == null && scheme.keyHash() != KeyHash.NUMERIC_ID;
-        int members = layout.members().size();
-        shares = custom == null && scheme.keyHash().isEven() ? table.shares(members) : sampledShares(members);
+        even = custom == null && scheme.keyHash().isEven();
+        members = layout.members().size();
     }
 
     private static Hasher hasher(Scheme scheme) {
@@ -39,7 +43,7 @@ public final class Placement {
     }
 
     /** Equal shares if a custom placement takes none of the made-up keys. */
-    private double[] sampledShares(int members) {
+    private double[] sampledShares() {
         double[] counts = new double[members];
         madeUpKeys(SAMPLED_KEYS)
                 .mapToInt(key -> table.owner(hash(key)))
@@ -98,6 +102,11 @@ public final class Placement {
         return tags.equals(other.tags);
     }
 
+    /** Whether keys that were made to share a tag here, in the usual way, share one under the other placement too. */
+    public boolean keepsTagsUnder(Placement other) {
+        return tags instanceof Tags.None || tagsLike(other) || (tags.isInBraces() && other.tags.isInBraces());
+    }
+
     /** Whether every key that starts with this has the same tag. */
     public boolean fixesTag(Bytes prefix) {
         return tags.isFixedBy(prefix);
@@ -110,7 +119,12 @@ public final class Placement {
 
     /** The part of all keys that this member owns. */
     public double share(int member) {
-        return shares[member];
+        double[] known = shares;
+        if (known == null) {
+            known = even ? table.shares(members) : sampledShares();
+            shares = known;
+        }
+        return known[member];
     }
 
     /** Where the key lies, from 0 to 1, if all hashes, slots or ids are laid out in a line. */

@@ -63,8 +63,8 @@ final class RangeTable implements Table {
         return shares;
     }
 
-    /** All ids that some member has. */
-    Spans covered() {
-        return new Spans(List.of(new Spans.Span(starts[0], last)));
+    /** All ids that some member has, in words. */
+    String covered() {
+        return starts[0] + (last == Spans.OPEN ? " and up" : " to " + last);
     }
 }

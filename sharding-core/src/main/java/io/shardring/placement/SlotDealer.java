@@ -1,6 +1,5 @@
 package io.shardring.placement;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -46,9 +45,6 @@ public final class SlotDealer {
                 room[owners[slot]]--;
             }
         }
-        List<List<Spans.Span>> spans = members.stream()
-                .<List<Spans.Span>>map(member -> new ArrayList<>())
-                .toList();
         for (int slot = 0, taker = 0; slot < owners.length; slot++) {
             if (owners[slot] == FREE) {
                 while (room[taker] == 0) {
@@ -57,12 +53,12 @@ public final class SlotDealer {
                 room[taker]--;
                 owners[slot] = taker;
             }
-            spans.get(owners[slot]).add(new Spans.Span(slot, slot));
         }
+        List<Spans> spans = Spans.byOwner(owners, members.size());
         return new Layout(
                 wanted.scheme(),
                 IntStream.range(0, members.size())
-                        .mapToObj(i -> members.get(i).holding(new Spans(spans.get(i))))
+                        .mapToObj(i -> members.get(i).holding(spans.get(i)))
                         .toList());
     }
 

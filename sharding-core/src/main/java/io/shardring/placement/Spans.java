@@ -17,6 +17,11 @@ public record Spans(List<Span> list) {
 
     private static final String EMPTY = "none";
     private static final Pattern SPAN = Pattern.compile("(\\d+)\\s*(?:([-\\u2013]|\\.\\.)\\s*(\\d+)?)?");
+    private static final Pattern SEPARATOR = Pattern.compile(",|(?<=\\d)\\s++(?=\\d)");
+    private static final Pattern UNDERSCORE = Pattern.compile("(?<=\\d)_(?=\\d)");
+
+    /** As in 1-250,000, which would otherwise be read as 1-250 and 0. */
+    private static final Pattern THOUSANDS = Pattern.compile("\\b\\d{1,3}[, ]0\\d\\d\\b");
 
     /** Both ends belong to it. */
     public record Span(long first, long last) {
@@ -41,12 +46,16 @@ public record Spans(List<Span> list) {
     }
 
     /**
-     * Reads what {@link #toString} gives, also with spaces and stray commas.
+     * Reads what {@link #toString} gives, also with spaces, stray commas and numbers such as 250_000.
      *
      * @throws IllegalArgumentException if it is anything else
      */
     public static Spans parse(String text) {
-        return new Spans(Stream.of(text.split(","))
+        if (THOUSANDS.matcher(text).find()) {
+            throw new IllegalArgumentException(text);
+        }
+        return new Spans(SEPARATOR
+                .splitAsStream(UNDERSCORE.matcher(text).replaceAll(""))
                 .map(String::strip)
                 .filter(item -> !item.isEmpty() && !item.equalsIgnoreCase(EMPTY))
                 .map(Spans::span)
@@ -64,6 +73,19 @@ public record Spans(List<Span> list) {
             throw new IllegalArgumentException(text);
         }
         return new Span(first, last);
+    }
+
+    /** Each of so many owners' slots, from each slot's owner. */
+    public static List<Spans> byOwner(int[] owners, int count) {
+        List<List<Span>> runs =
+                Stream.<List<Span>>generate(ArrayList::new).limit(count).toList();
+        for (int slot = 0, first = 0; slot < owners.length; slot++) {
+            if (slot + 1 == owners.length || owners[slot + 1] != owners[slot]) {
+                runs.get(owners[slot]).add(new Span(first, slot));
+                first = slot + 1;
+            }
+        }
+        return runs.stream().map(Spans::new).toList();
     }
 
     /** How many slots it has. */

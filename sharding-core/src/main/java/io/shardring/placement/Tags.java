@@ -1,9 +1,11 @@
 package io.shardring.placement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.shardring.resp.Bytes;
 import java.nio.CharBuffer;
+import java.util.Arrays;
 
 /** Picks the part of a key that decides its node. Keys with equal tags are on one node, whatever the nodes are. */
 interface Tags {
@@ -24,6 +26,11 @@ interface Tags {
     /** Whether every key that starts with this has the same tag. */
     default boolean isFixedBy(Bytes prefix) {
         return false;
+    }
+
+    /** Whether the tag of {@code cart:{7}} is {@code 7}. */
+    default boolean isInBraces() {
+        return of(Bytes.of("cart:{7}")).equals(Bytes.of("7"));
     }
 
     /** How to make two keys stay together, as a sentence. */
@@ -149,10 +156,20 @@ interface Tags {
     record Custom(CustomPlacement placement) implements Tags {
         @Override
         public Bytes of(Bytes key) {
+            return Bytes.of(tag(key.data(), key.from(), key.to()));
+        }
+
+        @Override
+        public long hash(Hasher hasher, byte[] key, int from, int to) {
+            return hasher.hashOwn(tag(key, from, to));
+        }
+
+        /** The user's code sees only a copy, so it cannot change the command. */
+        private byte[] tag(byte[] key, int from, int to) {
             try {
-                return Bytes.of(placement.tag(key.detached().data()));
+                return requireNonNull(placement.tag(Arrays.copyOfRange(key, from, to)));
             } catch (RuntimeException e) {
-                return key;
+                return Arrays.copyOfRange(key, from, to);
             }
         }
 

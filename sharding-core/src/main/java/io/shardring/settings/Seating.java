@@ -89,7 +89,7 @@ public record Seating(Scheme scheme, List<Seat> seats) {
             throw new InvalidSettingsException(
                     "nodes",
                     "The " + scheme.type().text() + " of node \"" + seat.name() + "\" cannot be read.",
-                    "Write whole numbers below 2^63, each span with its lower end first, as in "
+                    "Write whole numbers below 2^63 with no thousands separators, each span with its lower end first, as in "
                             + (ranged ? "1-250000 or 250001-." : "0-511,900."));
         }
     }

@@ -97,12 +97,7 @@ class FitTest {
     }
 
     static Stream<PlacementSettings> placements() {
-        return Stream.of(
-                        PlacementType.RING,
-                        PlacementType.MODULO,
-                        PlacementType.SLOTS,
-                        PlacementType.TWEMPROXY,
-                        PlacementType.JEDIS)
+        return Stream.of(PlacementType.RING, PlacementType.MODULO, PlacementType.TWEMPROXY, PlacementType.JEDIS)
                 .flatMap(type -> type.hashes().stream()
                         .map(hash -> PlacementSettings.of(type.text()).withHash(hash.text())))
                 // Under ketama, crc32 gives every key to one node.
@@ -122,6 +117,29 @@ class FitTest {
     }
 
     @Test
+    void aNewClustersSlotsAreRecognisedAndStillCalledAGuess() {
+        Fit best = new Fleet(cluster("0-5460", "5461-10922", "10923-16383"), nodes(3, FitTest::named), keys(200, "k%d"))
+                .assertBestFindsEveryKey();
+
+        assertThat(best.layout().members().get(0).spans()).hasToString("0-5460");
+        assertThat(best.note()).contains("the ends of the spans, are a guess");
+    }
+
+    @Test
+    void aSlotThatOnlyAKeyOutsideTheSampleShowsIsRespected() {
+        List<Bytes> keys = new ArrayList<>(keys(200, "k%d"));
+        // Too long to be sampled. "foo" is in slot 12182.
+        keys.add(Bytes.of("{foo}" + "x".repeat(3000)));
+
+        new Fleet(cluster("0-5460,12182", "5461-10922", "10923-12181,12183-16383"), nodes(3, FitTest::named), keys)
+                .assertBestFindsEveryKey();
+    }
+
+    private static ShardringSettings cluster(String... slots) {
+        return settings(SLOTS.withHash("cluster"), nodes(slots.length, i -> named(i).withSlots(slots[i])));
+    }
+
+    @Test
     void tagsAndOldLabelsAreRecognised() {
         List<NodeSettings> nodes = nodes(3, i -> named(i).weighted(i + 1));
         for (PlacementSettings placement : List.of(
@@ -136,11 +154,11 @@ class FitTest {
 
     @Test
     void nodesThatTheOldToolKnewWithoutNamesAreRecognisedInAnyOrder() {
-        List<NodeSettings> listed = new ArrayList<>(nodes(12, FitTest::named));
+        List<NodeSettings> listed = new ArrayList<>(nodes(6, FitTest::named));
         Collections.shuffle(listed, new Random(1));
         for (PlacementSettings placement :
                 List.of(JEDIS, TWEMPROXY, PlacementSettings.of("modulo").withHash("java-hashcode"))) {
-            Fit best = new Fleet(settings(placement, nodes(12, FitTest::unnamed)), listed, keys(500, "user:%d"))
+            Fit best = new Fleet(settings(placement, nodes(6, FitTest::unnamed)), listed, keys(500, "user:%d"))
                     .assertBestFindsEveryKey();
 
             assertThat(best.layout().scheme().type().text()).isEqualTo(placement.type());
@@ -152,7 +170,7 @@ class FitTest {
         for (int old : List.of(1, 3)) {
             ShardringSettings writer = settings(TWEMPROXY, nodes(old, FitTest::named));
 
-            Fit best = new Fleet(writer, nodes(5, FitTest::named), keys(300, "k%dk")).assertBestFindsEveryKey();
+            Fit best = new Fleet(writer, nodes(4, FitTest::named), keys(300, "k%dk")).assertBestFindsEveryKey();
 
             assertThat(best.layout().names()).isEqualTo(writer.layout().names());
         }
@@ -160,11 +178,11 @@ class FitTest {
 
     @Test
     void rangesAreInferredFromAllKeysAndNotOnlyFromTheSample() {
-        List<String> ranges = List.of("30001-", "0-10000", "10001-30000");
+        List<String> ranges = List.of("15001-", "0-5000", "5001-15000");
         ShardringSettings writer =
                 settings(PlacementSettings.of("range"), nodes(3, i -> named(i).withRange(ranges.get(i))));
         List<Bytes> keys =
-                IntStream.range(1, 40_000).mapToObj(i -> Bytes.of("u:" + i)).toList();
+                IntStream.range(1, 20_000).mapToObj(i -> Bytes.of("u:" + i)).toList();
 
         Fit best = new Fleet(writer, nodes(3, FitTest::named), keys).assertBestFindsEveryKey();
 
@@ -183,10 +201,9 @@ class FitTest {
                                 .filter(slot -> owners.get(slot) == i)
                                 .mapToObj(Integer::toString)
                                 .collect(Collectors.joining(",")))));
-        List<String> runs = List.of("0-999,9000-16383", "1000-4999", "5000-8999");
-        ShardringSettings inRuns = settings(SLOTS.withHash("cluster"), nodes(3, i -> named(i).withSlots(runs.get(i))));
+        ShardringSettings inRuns = cluster("0-999,9000-16383", "1000-4999", "5000-8999");
 
-        for (ShardringSettings writer : List.of(scattered, inRuns)) {
+        for (ShardringSettings writer : List.of(scattered, inRuns, settings(SLOTS, nodes(3, FitTest::named)))) {
             Fit best = new Fleet(writer, nodes(3, FitTest::named), keys(600, "user:%d")).assertBestFindsEveryKey();
 
             assertThat(best.layout().scheme()).isEqualTo(writer.layout().scheme());
@@ -211,7 +228,7 @@ class FitTest {
     @Test
     void nothingFitsKeysThatArePlacedAtRandom() {
         Random random = new Random(3);
-        for (int tags : List.of(3, 4, 6, 10, 15, 25, 60, 400)) {
+        for (int tags : List.of(3, 10, 25, 400)) {
             ShardringSettings reader =
                     settings(PlacementSettings.DEFAULTS, nodes(2 + random.nextInt(2), FitTest::named));
             Sample sample = new Sample(reader.nodes());

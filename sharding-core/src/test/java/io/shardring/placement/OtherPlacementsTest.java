@@ -80,13 +80,13 @@ class OtherPlacementsTest {
                 PlacementSettings.of(" Range "),
                 List.of(
                         NodeSettings.of("c").withRange("501 -"),
-                        NodeSettings.of("a").withRange("1-100, 401-500,"),
+                        NodeSettings.of("a").withRange("1-1_00 401-450, 451-500,"),
                         NodeSettings.of("b").withRange("101-400")));
         Placement placement = layout.placement();
 
         assertThat(owners(layout, List.of("u:1", "u:100", "u:101", "u:400", "u:401", "u:501", "u:" + Long.MAX_VALUE)))
                 .isEqualTo("0011022");
-        assertThat(placement.refusal(Bytes.of("u:0"))).contains("outside", "1-");
+        assertThat(placement.refusal(Bytes.of("u:0"))).contains("outside", "1 and up");
         for (String key : List.of("u", "u:", "", "u:1x", "u:-1", "u:9223372036854775808", "u:1:name")) {
             assertThat(placement.refusal(Bytes.of(key))).as(key).contains("no numeric id");
         }
@@ -100,6 +100,7 @@ class OtherPlacementsTest {
             range | 1-10    |          | has no range
             range | 10-1    | 11-      | cannot be read
             range | 1-1e3   | 11-      | cannot be read
+            range | 1-9,000 | 10-      | no thousands separators
             slots | 0-511   | 513-1023 | no node has the slots 512.
             slots | 1-511   | 512-1023 | no node has the slots 0.
             slots | 0-511   | 512-1000 | no node has the slots 1001-1023.

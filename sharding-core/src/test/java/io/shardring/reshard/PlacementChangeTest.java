@@ -133,7 +133,7 @@ class PlacementChangeTest {
 
         assertThatThrownBy(() -> redis.mset(Map.of("user:1", "a", "user:21", "b")))
                 .isInstanceOf(CommandRefusedException.class)
-                .hasMessageContainingAll("\"user:21\"", "cover 1-20");
+                .hasMessageContainingAll("\"user:21\"", "cover 1 to 20");
         assertThatThrownBy(() -> ring.locate("config")).hasMessageContaining("no numeric id");
         assertThat(redis.dbsize()).isZero();
         assertThat(redis.msetnx(Map.of("user:11", "a", "cart:11", "b"))).isTrue();
@@ -186,7 +186,7 @@ class PlacementChangeTest {
         assertThat(redis.msetnx(Map.of("odd/1", "x", "odd/22", "y"))).isTrue();
         assertThat(site.direct("a").keys("odd/*")).hasSize(2);
         assertThatThrownBy(() -> redis.get("/"))
-                .hasMessageContainingAll("by length, v1", "\"nobody\" is no node's name");
+                .hasMessageContainingAll("by length, v1", "\"nobody\", which is no node's name");
         assertThatThrownBy(() -> site.start("ba")).hasMessageContaining("custom placement \"by length, v1\"");
 
         ring.close();
