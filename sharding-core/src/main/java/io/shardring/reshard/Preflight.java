@@ -2,6 +2,7 @@ package io.shardring.reshard;
 
 import io.lettuce.core.RedisException;
 import io.shardring.node.Probe;
+import io.shardring.placement.Layout;
 import io.shardring.resp.ErrorReply;
 import io.shardring.resp.Reply;
 import io.shardring.ring.OwnKeys;
@@ -44,6 +45,7 @@ final class Preflight {
     ReshardPlan run() {
         try {
             checkRing();
+            checkTags();
             connect();
             servers.values().forEach(this::checkServer);
             checkClocks();
@@ -87,6 +89,15 @@ final class Preflight {
         if (ring.settings().crossTag() == CrossTag.WARN) {
             findings.block(
                     "This instance runs with cross-tag: warn. Tag the keys that it reported, and remove the setting.");
+        }
+    }
+
+    private void checkTags() {
+        Layout layout = target.record().to();
+        if (!layout.scheme().equals(target.from().record().to().scheme())
+                && !target.from().placement().keepsTagsUnder(layout.placement())) {
+            findings.warn("The new placement has another rule for tags, so keys that are together now can come apart."
+                    + " From the start of the move, a script or transaction on such keys is refused.");
         }
     }
 

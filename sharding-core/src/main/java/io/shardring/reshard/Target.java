@@ -70,8 +70,12 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
             return ring.addresses().at(given.seat(), given.address());
         }
         Layout layout = topology.record().to();
+        // An imported node is named after its address, and its keys stay only if its weight and label do.
+        boolean labelled = scheme.type().isLabelled()
+                && scheme.equals(layout.scheme())
+                && given.seat().unnamed() != null;
         Seat seat = layout.member(there.get().name())
-                .filter(member -> !member.name().equals(bareName))
+                .filter(member -> labelled || !member.name().equals(bareName))
                 .map(member -> keeping(given.seat(), member, layout.scheme(), scheme))
                 .orElse(given.seat());
         return ring.addresses().at(seat, there.get().config().address());
@@ -114,6 +118,11 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
                     + ", and a reshard needs a higher one than that, not " + revision + ".");
         }
         Layout layout = Seating.of(scheme, nodes).after(current.to());
+        if (repeatsALabel(layout) && !repeatsALabel(current.to())) {
+            throw new ReshardRefusedException(
+                    "Two nodes would have one label, so the later would take the keys of both."
+                            + " An unnamed node's label comes from its place in the list. Give the new node a name.");
+        }
         Set<String> lost = overrides.lost();
         if (!current.from().names().containsAll(lost)
                 || lost.stream().anyMatch(layout.names()::contains)
@@ -127,6 +136,16 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
                         .toList()));
         return new Target(
                 topology, current.changedTo(layout, revision, Map.copyOf(addresses), overrides), nodes, overrides);
+    }
+
+    /** Jedis allows that, so a fleet that is taken over can have it. */
+    private static boolean repeatsALabel(Layout layout) {
+        return layout.scheme().type().isLabelled()
+                && layout.members().stream()
+                                .map(Layout.Member::label)
+                                .distinct()
+                                .count()
+                        < layout.members().size();
     }
 
     /** The current nodes that are not given up. */

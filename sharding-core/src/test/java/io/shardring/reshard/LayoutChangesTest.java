@@ -13,9 +13,11 @@ import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.shardring.Shardring;
 import io.shardring.error.ReshardRefusedException;
+import io.shardring.settings.NodeSettings;
 import io.shardring.settings.PlacementSettings;
 import io.shardring.settings.ReshardOverrides;
 import io.shardring.settings.ReshardSettings;
+import io.shardring.settings.ShardringSettings;
 import io.shardring.testing.Site;
 import java.util.Map;
 import java.util.Set;
@@ -86,6 +88,33 @@ class LayoutChangesTest {
 
         assertThat(plan.moves()).extracting(ReshardPlan.Move::to).containsOnly(added);
         assertThat(plan.yaml()).contains("name: 'b'", "weight: 2");
+    }
+
+    @Test
+    void bareAddressesKeepTheLabelsOfAFleetThatWasTakenOver() {
+        String a = site.server("a").address();
+        String b = site.server("b").address();
+        String c = site.server("c").address();
+        Shardring ring = fill(site.start(ShardringSettings.builder()
+                .placement(PlacementSettings.of("jedis").withHashTag("{}"))
+                .node(NodeSettings.of(a).named(a).weighted(2))
+                .node(NodeSettings.of(b))));
+
+        ReshardPlan plan = ring.resharding().plan(ReshardRequest.to(a, b, c));
+
+        assertThat(plan.moves()).extracting(ReshardPlan.Move::to).containsOnly(c);
+        assertThatThrownBy(() -> ring.resharding().plan(ReshardRequest.to(b, c)))
+                .hasMessageContaining("one label");
+        assertThat(ring.resharding()
+                        .plan(ReshardRequest.to(a, b).with(PlacementSettings.of("ring")))
+                        .findings())
+                .isEmpty();
+        assertThat(ring.resharding()
+                        .plan(ReshardRequest.to(a, b).with(PlacementSettings.of("twemproxy")))
+                        .findings())
+                .singleElement()
+                .asString()
+                .contains("WARNING", "can come apart");
     }
 
     @Test
