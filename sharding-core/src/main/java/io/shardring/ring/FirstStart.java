@@ -71,13 +71,22 @@ final class FirstStart {
         List<List<Bytes>> samples = loop.awaitAll(topology.nodes(), FirstStart::sample);
         for (int i = 0; i < samples.size(); i++) {
             Node node = topology.nodes().get(i);
-            long misplaced = samples.get(i).stream()
+            List<Bytes> misplaced = samples.get(i).stream()
                     .filter(key -> topology.owner(key) != node || topology.refusal(key) != null)
-                    .count();
-            if (misplaced > 0) {
+                    .toList();
+            if (!misplaced.isEmpty() && misplaced.stream().allMatch(key -> topology.refusal(key) != null)) {
                 throw new InvalidSettingsException(
                         "nodes",
-                        node + " already holds keys, and this layout would look for " + misplaced + " of the "
+                        node + " already holds keys, and this layout has no node for " + misplaced.size() + " of the "
+                                + samples.get(i).size()
+                                + " that were sampled, so commands on them would be refused. For example, "
+                                + new Places(topology.record()).explain(misplaced.get(0)) + ".",
+                        "Use a layout that has a place for them, or remove them. If they do not matter, set existing-keys to ignore.\n\n"
+                                + suggestion(samples));
+            } else if (!misplaced.isEmpty()) {
+                throw new InvalidSettingsException(
+                        "nodes",
+                        node + " already holds keys, and this layout would look for " + misplaced.size() + " of the "
                                 + samples.get(i).size()
                                 + " that were sampled on other nodes, so they would seem to vanish.",
                         "Start once with the layout that wrote them; for one Redis, that is the only entry in nodes. Then list the"

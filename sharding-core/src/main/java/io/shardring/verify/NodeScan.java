@@ -8,6 +8,7 @@ import io.shardring.node.Probe;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.ErrorReply;
 import io.shardring.ring.OwnKeys;
+import io.shardring.ring.Places;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.Scan;

@@ -12,7 +12,7 @@ import java.util.function.ToLongFunction;
  *
  * @param overtaken whether the layout changed during the scan
  */
-record Summary(Subject subject, List<Verification.NodeReport> nodes, boolean overtaken) {
+record Summary(Subject subject, List<Verification.NodeReport> nodes, int database, boolean overtaken) {
     private static final int MAX_NAMED = 5;
 
     long scanned() {
@@ -52,7 +52,13 @@ record Summary(Subject subject, List<Verification.NodeReport> nodes, boolean ove
         List<String> sentences = new ArrayList<>(gaps());
         boolean complete = sentences.isEmpty();
         String layout = isRecorded() ? "the recorded layout" : "the layout in the settings";
-        if (misplaced() == 0) {
+        if (scanned() == 0) {
+            sentences.add(
+                    complete
+                            ? "The nodes hold no keys in database " + database
+                                    + ", so any layout passes. If you expected some, check the database and the addresses."
+                            : "");
+        } else if (misplaced() == 0) {
             sentences.add(String.format(
                     Locale.ROOT,
                     "All %,d keys%s are where %s looks.",
@@ -87,14 +93,16 @@ record Summary(Subject subject, List<Verification.NodeReport> nodes, boolean ove
     }
 
     private String advice(List<Suggestion> fits) {
-        if (fits.isEmpty()) {
+        if (fits.isEmpty() && sum(Verification.NodeReport::placeless) == misplaced()) {
+            return "It has no node for any of those, so commands on them are refused. The examples say why.";
+        } else if (fits.isEmpty()) {
             return "No known placement fits them better, or they are too few to tell. They may be left over, or another"
                     + " application's. If an old tool wrote them, check the nodes' names and weights against its settings.";
         }
         return fits.get(0).describe()
                 + (isRecorded()
                         ? " To use it, stop every instance, make the nodes forget the recorded ring, and start with its settings."
-                        : " Start with its settings.");
+                        : " Verify again with its settings, which checks every key, and then start with them.");
     }
 
     private Verification with(Verification.State state, String summary, List<Suggestion> fits) {

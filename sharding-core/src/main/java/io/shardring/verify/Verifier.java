@@ -5,6 +5,7 @@ import io.shardring.fit.Sample;
 import io.shardring.node.Dialer;
 import io.shardring.node.Futures;
 import io.shardring.node.Loop;
+import io.shardring.ring.Places;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.Suggestion;
@@ -86,7 +87,11 @@ public final class Verifier {
     }
 
     private Summary summary(boolean overtaken) {
-        return new Summary(subject, scans.stream().map(NodeScan::report).toList(), overtaken);
+        return new Summary(
+                subject,
+                scans.stream().map(NodeScan::report).toList(),
+                ring.settings().database(),
+                overtaken);
     }
 
     private Verification conclude(Summary summary) {

@@ -80,11 +80,14 @@ class VerifierTest {
 
     @Test
     void keysWithNoPlaceAreCountedEvenOnTheFirstNode() {
+        assertThat(verify(site.settings("ab")).summary()).contains("no keys in database 0, so any layout passes");
         site.direct("a").set("user:2", "");
         site.direct("a").set("settings", "");
 
-        Verification found = verify(
-                site.settings("ab").placement(PlacementSettings.of("modulo").withHash("numeric-id")));
+        ShardringSettings.Builder byId =
+                site.settings("ab").placement(PlacementSettings.of("modulo").withHash("numeric-id"));
+
+        Verification found = verify(byId);
 
         assertThat(found.state()).isEqualTo(State.MISPLACED);
         assertThat(found.nodes().get(0).placeless()).isEqualTo(1);
@@ -92,6 +95,8 @@ class VerifierTest {
                 .singleElement()
                 .asString()
                 .contains("\"settings\" has no node", "no numeric id");
+        assertThatThrownBy(() -> site.start(byId))
+                .hasMessageContainingAll("has no node for 1 of the 2", "\"settings\"", "no numeric id");
     }
 
     @Test

@@ -40,9 +40,6 @@ final class VerifyCommand {
             throw new BadInputException(String.valueOf(e.getMessage()));
         }
         print(result, terminal.out());
-        if (result.state() == Verification.State.OK && result.scanned() == 0) {
-            terminal.err().println("Note: The nodes hold no keys in this database, so any layout passes.");
-        }
         return switch (result.state()) {
             case OK -> Exit.OK;
             case MISPLACED -> Exit.MISPLACED_KEYS;

@@ -91,7 +91,7 @@ class VerifyCommandTest {
     void saysThatAnEmptyDatabaseProvesNothing() {
         Run run = Run.of("verify", "--sharding.redis.nodes", NODES, "--sharding.redis.database=5", PASSWORD);
 
-        assertThat(run.err()).contains("database 5", "any layout passes");
+        assertThat(run.out()).contains("database 5", "any layout passes");
     }
 
     @Test

@@ -1,14 +1,13 @@
-package io.shardring.verify;
+package io.shardring.ring;
 
 import io.shardring.placement.Layout;
 import io.shardring.placement.Placement;
 import io.shardring.resp.Bytes;
-import io.shardring.ring.RingRecord;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Where a record lets a key be: on its owner, or during a move on either owner. */
-final class Places {
+public final class Places {
     private final List<Side> sides;
 
     private record Side(Layout layout, Placement placement) {
@@ -17,14 +16,14 @@ final class Places {
         }
     }
 
-    Places(RingRecord record) {
+    public Places(RingRecord record) {
         sides = Stream.of(record.to(), record.from())
                 .distinct()
                 .map(layout -> new Side(layout, layout.placement()))
                 .toList();
     }
 
-    boolean allow(Bytes key, String node) {
+    public boolean allow(Bytes key, String node) {
         for (Side side : sides) {
             if (side.owner(key).equals(node) && side.placement.refusal(key) == null) {
                 return true;
@@ -33,17 +32,17 @@ final class Places {
         return false;
     }
 
-    boolean haveNoneFor(Bytes key) {
+    public boolean haveNoneFor(Bytes key) {
         return sides.stream().allMatch(side -> side.placement.refusal(key) != null);
     }
 
     /** Whether keys that follow this later record are in places that these allow. */
-    boolean cover(RingRecord later) {
+    public boolean cover(RingRecord later) {
         return sides.stream().map(Side::layout).toList().containsAll(List.of(later.from(), later.to()));
     }
 
     /** A misplaced key with its ids masked, and what is wrong with it. */
-    String explain(Bytes key) {
+    public String explain(Bytes key) {
         Side side = sides.get(0);
         String refusal = side.placement.refusal(key);
         String masked = Bytes.maskIds(key.quoted());
