@@ -127,7 +127,8 @@ record SchemeCheck(PlacementSettings written, List<CustomPlacement> customs) {
                 .orElseThrow(() -> new InvalidSettingsException(
                         "placement." + setting,
                         "The value cannot be used.",
-                        "Use " + choices.stream().map(text).collect(Collectors.joining(" or ")) + "."));
+                        "Use " + choices.stream().map(text).collect(Collectors.joining(" or ")) + "."
+                                + (setting.equals("hash") ? " Other hashes need another placement.type." : "")));
     }
 
     private static String loose(String text) {

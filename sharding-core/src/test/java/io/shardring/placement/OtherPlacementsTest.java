@@ -131,6 +131,7 @@ class OtherPlacementsTest {
                         "ketama or modula",
                 () -> layout(PlacementSettings.of("modulo"), List.of(node.weighted(2))), "sets weight",
                 () -> layout(PlacementSettings.DEFAULTS, List.of(node.withRange("1-"))), "sets range",
+                () -> layout(PlacementSettings.DEFAULTS.withHash("cluster"), List.of(node)), "another placement.type",
                 () -> layout(PlacementSettings.of("custom"), List.of(node)), "CustomPlacement");
 
         cases.forEach((build, message) -> assertThatThrownBy(build::run).hasMessageContaining(message));

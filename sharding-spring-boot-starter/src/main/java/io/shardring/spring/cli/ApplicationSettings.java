@@ -49,14 +49,15 @@ final class ApplicationSettings {
         }
     }
 
-    /** What Boot could not load by its name, such as a pipe, is read here and taken for YAML. */
+    /** What Boot could not load by its name, such as a pipe or RING.YML, is read here. It is YAML unless its name says otherwise. */
     private static String location(String file, Terminal terminal, DefaultResourceLoader loader, int index) {
-        if (file.matches("(?i)[^*;]*\\.(ya?ml|properties)") && Files.isRegularFile(Path.of(file))) {
+        if (file.matches("[^*;]*\\.(ya?ml|properties)") && Files.isRegularFile(Path.of(file))) {
             return "file:" + Path.of(file).toAbsolutePath();
         }
         Input input = terminal.input(file);
         Resource content = new ByteArrayResource(input.text().getBytes(UTF_8), input.name());
-        String location = "file:/shardring-input/" + index + ".yml";
+        String location = "file:/shardring-input/" + index
+                + (CommandLine.lower(file).endsWith(".properties") ? ".properties" : ".yml");
         loader.addProtocolResolver((wanted, unused) -> wanted.equals(location) ? content : null);
         return location;
     }

@@ -54,7 +54,7 @@ class VerifyCommandTest {
         Path file = folder.resolve("app.yml");
         Files.writeString(file, "sharding.redis:\r\n  nodes: " + NODES + "\r\n  password: ${secret.redis}\r\n", UTF_16);
         Files.writeString(folder.resolve("app-prod.yml"), "sharding.redis.placement: {type: modulo, hash: numeric-id}");
-        Path secrets = Files.writeString(folder.resolve("secrets.properties"), "secret.redis=s3cret");
+        Path secrets = Files.writeString(folder.resolve("SECRETS.PROPERTIES"), "secret.redis=s3cret");
 
         assertThat(Run.of("verify", file.toString()).err()).contains("sharding.redis.password", "not resolved");
         assertThat(Run.of("verify", file.toString(), secrets.toString()).code()).isEqualTo(1);
