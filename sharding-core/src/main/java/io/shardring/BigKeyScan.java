@@ -103,7 +103,7 @@ final class BigKeyScan {
         return failure instanceof ErrorReply
                 ? node + " refuses the scan with " + message.split(" ", 2)[0]
                         + ". It needs SCAN, EVAL, TYPE, and MEMORY USAGE or DUMP, on all keys."
-                : message;
+                : node + " could not be scanned: " + message;
     }
 
     private CompletableFuture<Boolean> visit(Node node, Probe probe, List<Bytes> page) {

@@ -100,8 +100,14 @@ class ActuatorTest {
         assertThat(ring.at("/nodes/2/address").asString())
                 .isEqualTo(servers.get("c").address());
         assertThat(ring.at("/nodes/2/weight").asInt()).isEqualTo(2);
-        assertThat(ring.at("/nodes/2/keys").asInt())
-                .isEqualTo(servers.get("c").keys().size());
+        assertThat(ring.at("/layout/2"))
+                .hasToString("{\"name\":\"c\",\"url\":\"" + servers.get("c").address() + "\",\"weight\":2}");
+        assertThat(ring.get("instances").findValuesAsString("self")).containsExactly("true");
+        assertThat(ring.get("admin").asBoolean()).isFalse();
+        // An answer can be a second old.
+        await().until(() ->
+                browser.json("/actuator/shardring").at("/nodes/2/keys").asInt()
+                        == servers.get("c").keys().size());
     }
 
     @Test
@@ -113,6 +119,7 @@ class ActuatorTest {
 
             assertThat(answer.get("key").asString()).isEqualTo(key);
             assertThat(servers.holders(key)).containsExactly(answer.get("node").asString());
+            assertThat(answer.propertyNames()).containsExactlyInAnyOrder("key", "node", "address", "tag", "position");
         }
     }
 
@@ -120,6 +127,49 @@ class ActuatorTest {
     void locateNeedsAKeyAndOtherPathsDoNotExist() {
         assertThat(browser.get("/actuator/shardring/locate").statusCode()).isEqualTo(400);
         assertThat(browser.get("/actuator/shardring/other?key=k").statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void aChangeIsPreviewedWithoutTheSwitchByQueryOrByBody() {
+        String node = servers.get("a").address();
+        JsonNode now = browser.json("/actuator/shardring/map");
+        JsonNode proposed = browser.json("/actuator/shardring/map?nodes=" + node);
+
+        assertThat(now.propertyNames()).containsExactly("nodes", "owners", "comparable");
+        assertThat(proposed.get("before")).hasSize(2048).isEqualTo(now.get("owners"));
+        assertThat(proposed.get("owners")).extracting(JsonNode::asInt).containsOnly(0);
+        String body = "{\"nodes\": \"" + node + "\"}";
+        assertThat(Visitor.json(browser.postJson("/actuator/shardring/map", body)))
+                .isEqualTo(proposed);
+        assertThat(Visitor.json(browser.postJson("/actuator/shardring/plan", body))
+                        .get("revision")
+                        .asInt())
+                .isEqualTo(2);
+        assertThat(browser.get("/actuator/shardring/map?placement=modulo").body())
+                .contains("No node is given");
+    }
+
+    @Test
+    void aBigKeyIsFoundOnRequestAndNoAnswerShowsItsId() {
+        String key = Apps.keyOn(app, "b", "session:9f86d081");
+        app.getBean(StringRedisTemplate.class).opsForValue().set(key, "x".repeat(2_000_000));
+        assertThat(browser.json("/actuator/shardring/big-keys").get("state").asString())
+                .isEqualTo("NONE");
+
+        assertThat(browser.postJson("/actuator/shardring/big-keys", "").statusCode())
+                .isEqualTo(200);
+
+        JsonNode biggest = await().until(
+                        () -> browser.json("/actuator/shardring/big-keys"),
+                        scan -> scan.get("state").asString().equals("DONE"))
+                .at("/keys/0");
+        assertThat(biggest.toString())
+                .startsWith("{\"key\":\"session:*\",\"node\":\"b\",\"type\":\"string\",\"bytes\":2");
+        assertThat(browser.get("/actuator/shardring/plan?nodes="
+                                + servers.get("a").address())
+                        .body())
+                .contains("session:*")
+                .doesNotContain("9f86d081");
     }
 
     @Test
@@ -152,7 +202,7 @@ class ActuatorTest {
 
     @Test
     void writesAreForbiddenUntilSwitchedOnWhateverActuatorAllows() {
-        for (String action : List.of("reshard", "pause", "resume", "reverse")) {
+        for (String action : List.of("reshard", "pause", "resume", "throttle", "reverse")) {
             HttpResponse<String> answer = browser.postJson(
                     "/actuator/shardring/" + action,
                     "{\"nodes\": [\"" + servers.get("a").address() + "\"]}");

@@ -228,12 +228,7 @@ class PageServingTest {
     }
 
     private static String connectionsTo(RedisServer server) {
-        return server.direct()
-                .info("stats")
-                .lines()
-                .filter(line -> line.startsWith("total_connections_received"))
-                .findFirst()
-                .orElseThrow();
+        return server.info("total_connections_received");
     }
 
     private static Visitor operator(String csrf) {

@@ -118,6 +118,12 @@ class ReshardEndpointTest {
             assertThat(paused.get("state").asString()).isEqualTo("PAUSED");
             assertThat(paused.get("keysLeft").asInt()).isPositive();
             assertRefused(post("reshard", "{'nodes': '$a'}"), 409, "still moving");
+            assertThat(browser.json(RING + "/map").has("before")).isTrue();
+            assertThat(paused.get("limit").asInt()).isEqualTo(200);
+            assertThat(ok(post("throttle", "{'keysPerSecond': 250}"))
+                            .at("/reshard/limit")
+                            .asInt())
+                    .isEqualTo(250);
             assertThat(ok(post("resume", "{}")).at("/reshard/state").asString()).isEqualTo("MOVING");
 
             assertThat(ok(post("reverse", "")).get("yaml").asString())
@@ -160,6 +166,10 @@ class ReshardEndpointTest {
             assertRefused(browser.get(RING + "/plan"), 400, "No node is given");
             assertRefused(plan("[{'url': hunter2}]", ""), 400, "well-formed JSON");
             assertRefused(plan("$a", "&revision=next"), 400, "whole number");
+            assertRefused(post("throttle", ""), 400, "No limit is given");
+            assertRefused(post("throttle", "{'keysPerSecond': -1}"), 400, "0 or more");
+            assertRefused(post("throttle", "{'limit': 5}"), 400, "keysPerSecond");
+            assertRefused(post("throttle", "{'keysPerSecond': 5}"), 409, "No keys are moving");
             assertRefused(post("restart", ""), 404, "/reshard");
         });
 
