@@ -60,6 +60,9 @@ public final class Benchmark {
         if (options.failure() && options.contenders().contains(Contender.SHARDRING)) {
             System.out.println(FailureWorker.measure(options));
         }
+        if (options.dashboard() && options.contenders().contains(Contender.SHARDRING)) {
+            System.out.println(DashboardWorker.measure(options));
+        }
     }
 
     private Map<Contender, String> startServers() {

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * @param reshard whether to time a reshard
  * @param failure whether to time a dead node and promotions
  * @param proxyCases those to run through the proxies
+ * @param dashboard whether to time the endpoint on a large ring
  * @param keys how many a reshard starts with
  * @param turn how long one contender runs in one round
  */
@@ -23,6 +24,7 @@ record Options(
         boolean reshard,
         boolean failure,
         List<ProxyCase> proxyCases,
+        boolean dashboard,
         int keys,
         List<Contender> contenders,
         Duration warmup,
@@ -33,8 +35,9 @@ record Options(
     private static final String RESHARD = "reshard";
     private static final String FAILURE = "failure";
     private static final String PROXY = "proxy-";
-    private static final List<String> ONLY_BY_NAME = List.of(RESHARD, FAILURE);
-    private static final List<String> OWN_REPORT = List.of(LOOKUP, RESHARD, FAILURE);
+    private static final String DASHBOARD = "dashboard";
+    private static final List<String> ONLY_BY_NAME = List.of(RESHARD, FAILURE, DASHBOARD);
+    private static final List<String> OWN_REPORT = List.of(LOOKUP, RESHARD, FAILURE, DASHBOARD);
     // A fixed heap keeps resizing out of the figures. It comes first, so the user's options win.
     private static final String HEAP = "-Xms1g -Xmx1g";
 
@@ -59,6 +62,7 @@ record Options(
                 ProxyCase.ALL.stream()
                         .filter(task -> workloads.contains(task.name()))
                         .toList(),
+                workloads.contains(DASHBOARD),
                 Integer.parseInt(value(properties, "keys", "[1-9][0-9]{3,7}", "a whole number from 1000 to 99999999")),
                 chosen(properties, "contenders", contenderNames).stream()
                         .map(Contender::named)
@@ -69,7 +73,7 @@ record Options(
                 List.of((HEAP + " " + properties.getProperty("jvmOptions", "")).split("\\s+")));
         if (!options.lookup
                 && !options.measuresProxies()
-                && !(options.failure && options.contenders.contains(Contender.SHARDRING))
+                && !((options.failure || options.dashboard) && options.contenders.contains(Contender.SHARDRING))
                 && !(options.reshard && !ReshardRun.among(options.contenders).isEmpty())
                 && options.workloads.stream()
                         .allMatch(w -> options.contendersOf(w).isEmpty())) {
