@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives overviews quickly, and shares them, so that many viewers cost the nodes no more than one. For any thread. */
 final class Lookout {
-    private static final Duration WAIT = Duration.ofMillis(100);
+    /** With a frozen node and cold code, the whole answer should still take under 200 ms. */
+    private static final Duration WAIT = Duration.ofMillis(70);
+
     private static final long INTERVAL = TimeUnit.SECONDS.toNanos(1);
 
     /** After a quiet time, so many more looks than one a second are allowed. */
@@ -53,12 +55,13 @@ final class Lookout {
                 listing =
                         ring.loop().submit(() -> Client.list(ownLine(topology))).thenAccept(this::note);
             }
-            last = probe.take(WAIT)
-                    .thenCombine(
-                            Futures.settled(List.of(listing))
-                                    .completeOnTimeout(true, WAIT.toMillis(), TimeUnit.MILLISECONDS),
-                            (status, ignored) -> new Overview(
-                                    status, instances, Yaml.of(topology.record()), ListedNode.of(topology.record())));
+            CompletableFuture<Boolean> listed =
+                    Futures.settled(List.of(listing)).completeOnTimeout(true, WAIT.toMillis(), TimeUnit.MILLISECONDS);
+            CompletableFuture<RingStatus> asked = probe.take(WAIT);
+            // Made while the nodes answer, and not on the event loop.
+            String yaml = Yaml.of(topology.record());
+            List<ListedNode> layout = ListedNode.of(topology.record());
+            last = asked.thenCombine(listed, (status, ignored) -> new Overview(status, instances, yaml, layout));
         }
         return last;
     }
