@@ -45,7 +45,8 @@ final class CustomRule implements Hasher {
                             ? "changing answers for it"
                             : "\"" + node + "\", which is no node's name");
         } catch (RuntimeException e) {
-            return "the placement \"" + name + "\" fails on it (" + e + ")";
+            // The exception can quote the key, and reports show this.
+            return "the placement \"" + name + "\" fails on it (" + Bytes.maskIds(e.toString()) + ")";
         }
     }
 }

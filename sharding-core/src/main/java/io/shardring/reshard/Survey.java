@@ -105,11 +105,16 @@ final class Survey {
         keys += page.size();
         for (Bytes key : page) {
             boolean stays = destination(key).equals(node.name());
-            if (target.from().owner(key) != node) {
+            if (target.from().owner(key) != node && target.from().refusal(key) != null) {
+                // No command can have written it elsewhere, so on its new node it is in nobody's way.
+                if (!stays) {
+                    strays.merge(node.name(), 1L, Long::sum);
+                }
+            } else if (target.from().owner(key) != node) {
                 (stays ? straysInTheWay : strays).merge(node.name(), 1L, Long::sum);
             } else if (placement.refusal(key) != null && target.from().refusal(key) == null) {
                 placeless++;
-                placelessExample = Bytes.maskIds(key.quoted()) + ": " + placement.refusal(key);
+                placelessExample = "\"" + ring.settings().shown(key) + "\": " + placement.refusal(key);
             } else if (!stays) {
                 moving.add(key);
             }

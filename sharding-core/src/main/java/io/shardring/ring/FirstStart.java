@@ -80,7 +80,7 @@ final class FirstStart {
                         node + " already holds keys, and this layout has no node for " + misplaced.size() + " of the "
                                 + samples.get(i).size()
                                 + " that were sampled, so commands on them would be refused. For example, "
-                                + new Places(topology.record()).explain(misplaced.get(0)) + ".",
+                                + new Places(topology.record(), ring.settings()).explain(misplaced.get(0)) + ".",
                         "Use a layout that has a place for them, or remove them. If they do not matter, set existing-keys to ignore.\n\n"
                                 + suggestion(samples));
             } else if (!misplaced.isEmpty()) {

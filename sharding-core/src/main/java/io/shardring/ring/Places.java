@@ -3,12 +3,14 @@ package io.shardring.ring;
 import io.shardring.placement.Layout;
 import io.shardring.placement.Placement;
 import io.shardring.resp.Bytes;
+import io.shardring.settings.ShardringSettings;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Where a record lets a key be: on its owner, or during a move on either owner. */
 public final class Places {
     private final List<Side> sides;
+    private final ShardringSettings settings;
 
     private record Side(Layout layout, Placement placement) {
         String owner(Bytes key) {
@@ -16,7 +18,8 @@ public final class Places {
         }
     }
 
-    public Places(RingRecord record) {
+    public Places(RingRecord record, ShardringSettings settings) {
+        this.settings = settings;
         sides = Stream.of(record.to(), record.from())
                 .distinct()
                 .map(layout -> new Side(layout, layout.placement()))
@@ -41,16 +44,11 @@ public final class Places {
         return sides.stream().map(Side::layout).toList().containsAll(List.of(later.from(), later.to()));
     }
 
-    /** A misplaced key with its ids masked, and what is wrong with it. */
+    /** A misplaced key as the settings let it be shown, and what is wrong with it. */
     public String explain(Bytes key) {
         Side side = sides.get(0);
         String refusal = side.placement.refusal(key);
-        String masked = Bytes.maskIds(key.quoted());
-        if (refusal == null) {
-            return masked + " belongs on \"" + side.owner(key) + "\"";
-        }
-        // A custom placement's exception can quote the key.
-        return masked + " has no node, because "
-                + (side.layout.scheme().custom() == null ? refusal : Bytes.maskIds(refusal));
+        return "\"" + settings.shown(key) + "\""
+                + (refusal == null ? " belongs on \"" + side.owner(key) + "\"" : " has no node, because " + refusal);
     }
 }

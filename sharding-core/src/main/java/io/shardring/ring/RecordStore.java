@@ -79,7 +79,7 @@ public final class RecordStore {
             if (reply.isError() && reply.text().matches("(MOVED|CLUSTERDOWN) .*")) {
                 throw new InvalidSettingsException(
                         "nodes",
-                        "A node runs as part of a Redis Cluster (" + reply.text() + ").",
+                        "A node runs as part of a Redis Cluster.",
                         "Restart each node with cluster-enabled no. Its keys stay, and the placement type slots with the hash cluster finds them.");
             }
             List<Reply> fields = reply.elements();

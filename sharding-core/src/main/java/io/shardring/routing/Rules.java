@@ -77,8 +77,10 @@ final class Rules {
             Bytes source = request.argument(1);
             if (!ring.topology().keepsWith(fixed, source)) {
                 needsOneNode(command.name() + " of " + source.quoted() + " reads other keys through " + pattern.quoted()
-                        + ", and they can be on any node. Put the sorted key's hash tag before the star, as in"
-                        + " \"{tag}:list\" BY \"{tag}:weight:*\".");
+                        + ", and they can be on any node. "
+                        + (ring.topology().keepsWith(Bytes.of("{t}:weight:"), Bytes.of("{t}:list"))
+                                ? "Put the sorted key's hash tag before the star, as in \"{tag}:list\" BY \"{tag}:weight:*\"."
+                                : "This placement cannot keep a pattern's keys together, so sort in the application."));
             }
             requireOneTag(command.name() + " with a pattern", command.keys());
         }

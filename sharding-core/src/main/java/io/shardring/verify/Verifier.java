@@ -33,7 +33,7 @@ public final class Verifier {
     private Verifier(Ring ring) {
         this.ring = ring;
         subject = Subject.of(ring);
-        places = new Places(subject.record());
+        places = new Places(subject.record(), ring.settings());
         sample = new Sample(
                 subject.servers().stream().map(Subject.Server::config).toList());
         scans = IntStream.range(0, subject.servers().size())

@@ -12,6 +12,7 @@ import io.lettuce.core.api.sync.RedisCommands;
 import io.shardring.Shardring;
 import io.shardring.error.CommandRefusedException;
 import io.shardring.placement.CustomPlacement;
+import io.shardring.settings.ExistingKeys;
 import io.shardring.settings.NodeSettings;
 import io.shardring.settings.PlacementSettings;
 import io.shardring.settings.ReshardOverrides;
@@ -25,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -152,6 +154,21 @@ class PlacementChangeTest {
         assertThatThrownBy(() ->
                         ring.resharding().reshard(site.to("ab").with(BY_ID).with(Site.FORCE)))
                 .hasMessageContainingAll("1 keys would have no node", "\"config\"");
+    }
+
+    @Test
+    void aKeyWithNoIdThatIsOnItsFutureNodeIsInNobodysWay() {
+        String key = Stream.of("config", "flags", "motd", "banner", "theme")
+                .filter(name -> Site.owners("ab").apply(name).equals("b"))
+                .findFirst()
+                .orElseThrow();
+        site.direct("b").set(key, "kept");
+        site.direct("b").ping();
+        Shardring ring = site.start(site.settings("ab").placement(BY_ID).existingKeys(ExistingKeys.IGNORE));
+
+        move(ring, site.to("ab").with(RING));
+
+        assertThat(ring.connect().sync().get(key)).isEqualTo("kept");
     }
 
     @Test

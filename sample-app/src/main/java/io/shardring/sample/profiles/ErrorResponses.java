@@ -2,6 +2,7 @@ package io.shardring.sample.profiles;
 
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
+import org.springframework.dao.InvalidDataAccessApiUsageException;
 import org.springframework.data.redis.RedisSystemException;
 import org.springframework.data.redis.connection.RedisPipelineException;
 import org.springframework.http.HttpHeaders;
@@ -23,8 +24,13 @@ class ErrorResponses extends ResponseEntityExceptionHandler {
         return ProblemDetail.forStatusAndDetail(HttpStatus.SERVICE_UNAVAILABLE, describe(failure));
     }
 
-    @Override
-    protected @Nullable ResponseEntity<Object> handleHttpMessageNotReadable(
+    /** Such as an id that the placement has no node for. */
+    @ExceptionHandler
+    ProblemDetail refused(InvalidDataAccessApiUsageException failure) {
+        return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, describe(failure));
+    }
+
+    @Override protected @Nullable ResponseEntity<Object> handleHttpMessageNotReadable(
             HttpMessageNotReadableException failure, HttpHeaders headers, HttpStatusCode status, WebRequest request) {
         ProblemDetail problem = ProblemDetail.forStatusAndDetail(
                 status,
