@@ -68,6 +68,9 @@ public final class Ring {
         default CompletableFuture<?> adopted(Topology topology) {
             return completedFuture(true);
         }
+
+        /** Every data connection has been sent its new name. */
+        default void renamed() {}
     }
 
     public Ring(ShardringSettings settings, Dialer dialer) {
@@ -230,7 +233,7 @@ public final class Ring {
         listeners.forEach(listener -> preparations.add(listener.adopted(adopted)));
         adopted.nodes().forEach(node -> node.line().connect());
         if (adopted.record().phase() != Phase.PREPARE) {
-            names.acknowledge(adopted.record().epoch(), true);
+            acknowledge(adopted, true);
             return;
         }
         adopted.added().forEach(node -> preparations.add(node.caughtUp()));
@@ -246,6 +249,7 @@ public final class Ring {
     private void acknowledge(Topology prepared, boolean ready) {
         if (prepared.isCurrent()) {
             names.acknowledge(prepared.record().epoch(), ready);
+            listeners.forEach(Listener::renamed);
         }
     }
 

@@ -60,10 +60,10 @@ final class Blocking implements Ring.Listener {
         return CompletableFuture.anyOf(wait.sent, call.finishWith(wait.result));
     }
 
+    /** No sooner, or the command could be blocked again ahead of the new name, and the fence would close its connection. */
     @Override
-    public CompletableFuture<?> adopted(Topology topology) {
+    public void renamed() {
         List.copyOf(blocked).forEach(wait -> wait.interrupt.run());
-        return completedFuture(true);
     }
 
     /** Sends a request that needs no routing on a leased connection, and gives that back afterwards. */
