@@ -21,15 +21,21 @@ final class Clients {
     /** The oldest that a ring supports. */
     private static final String OLDEST_VERSION = "6.2.0";
 
-    private static final int MAX_ARGUMENTS = 1024 * 1024;
+    /** A little below the limit of Redis 6.2, because the router can add some. */
+    private static final int MAX_ARGUMENTS = 1_000_000;
+
+    /** About what the router's objects take for each key of a command, however short the key. */
+    private static final int ARGUMENT_BYTES = 128;
+
     private static final Reply FULL = Reply.error("ERR max number of clients reached");
 
     private final Ring ring;
     private final Router router;
     private final ProxySettings settings;
+    private final Arities arities;
     private final Map<Long, Connection> open = new LinkedHashMap<>();
 
-    /** For the unfinished requests and unread replies of all clients together. */
+    /** For the unanswered requests and unread replies of all clients together. */
     private final long budget = Runtime.getRuntime().maxMemory() / 4;
 
     private final RequestReader.Limits limits;
@@ -42,7 +48,9 @@ final class Clients {
         this.ring = ring;
         this.router = router;
         this.settings = settings;
-        limits = new RequestReader.Limits(MAX_ARGUMENTS, (int) Math.min(settings.requestLimit(), budget / 4));
+        arities = new Arities(ring);
+        int arguments = (int) Math.min(MAX_ARGUMENTS, budget / ARGUMENT_BYTES);
+        limits = new RequestReader.Limits(arguments, (int) Math.min(settings.requestLimit(), budget / 4));
     }
 
     Ring ring() {
@@ -55,6 +63,10 @@ final class Clients {
 
     ProxySettings settings() {
         return settings;
+    }
+
+    Arities arities() {
+        return arities;
     }
 
     RequestReader.Limits limits() {

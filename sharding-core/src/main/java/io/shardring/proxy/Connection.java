@@ -5,6 +5,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.channel.socket.DuplexChannel;
 import io.shardring.resp.MalformedRequestException;
 import io.shardring.resp.Reply;
 import io.shardring.resp.RequestReader;
@@ -22,6 +23,11 @@ final class Connection extends ChannelInboundHandlerAdapter {
     /** It reads on this far while it waits, so that it notices a client that leaves. */
     private static final int READ_AHEAD = 256 * 1024;
 
+    /** Of unread replies, and of requests that wait behind them. A stranger must not use up the clients' budget. */
+    private static final int BEFORE_LOGIN = 16 * 1024;
+
+    private static final int LINGER_SECONDS = 2;
+
     private final Clients clients;
     private final Channel channel;
     private final long id;
@@ -29,10 +35,13 @@ final class Connection extends ChannelInboundHandlerAdapter {
     private final RequestReader reader = new RequestReader();
     private final Outbox outbox;
     private final Conversation conversation;
+    private long lastRead = opened;
     private long held;
     private boolean inputEnded;
     private boolean finishing;
     private boolean pumping;
+    private boolean malformed;
+    private boolean lingering;
 
     Connection(Clients clients, Channel channel, long id) {
         this.clients = clients;
@@ -54,6 +63,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         ByteBuf bytes = (ByteBuf) message;
+        lastRead = System.nanoTime();
         try {
             if (!finishing) {
                 reader.append(bytes);
@@ -72,27 +82,54 @@ final class Connection extends ChannelInboundHandlerAdapter {
         pumping = true;
         boolean starved = false;
         try {
-            while (!finishing && !starved && conversation.catchUp() && outbox.hasRoom()) {
+            while (!starved && conversation.catchUp() && !finishing && hasRoom()) {
                 starved = !conversation.read(reader);
             }
         } catch (MalformedRequestException e) {
-            quit(Reply.error("ERR " + e.getMessage()));
+            reject(String.valueOf(e.getMessage()));
+        } catch (RuntimeException e) {
+            // Later replies would be out of step.
+            fail(e);
         } finally {
             pumping = false;
         }
-        // A client that has left must not take an element that it will never read.
         if (inputEnded && conversation.isBlocked()) {
-            channel.close();
+            // A client that has left must not take an element that it will never read.
+            stop();
         } else if ((finishing || (inputEnded && starved)) && outbox.isEmpty()) {
-            channel.close();
+            close();
         }
-        channel.config().setAutoRead(starved || finishing || reader.buffered() < READ_AHEAD);
+        channel.config().setAutoRead(starved || finishing || reader.buffered() < readAhead());
         account();
     }
 
-    void account() {
+    private boolean hasRoom() {
+        return outbox.hasRoom() && (conversation.isLoggedIn() || outbox.backlog() < BEFORE_LOGIN);
+    }
+
+    /** Where the wait can last, it reads further: a client may read no reply until it has written its whole pipeline. */
+    private long readAhead() {
+        if (!conversation.isLoggedIn()) {
+            return BEFORE_LOGIN;
+        }
+        boolean lasting = outbox.isBackedUp() || conversation.isBlocked();
+        return Math.max(READ_AHEAD, lasting ? clients.backlogLimit() / 4 : 0);
+    }
+
+    /** A client that is still writing a refused request would see a broken pipe, and never the reason. So it gets time. */
+    private void close() {
+        if (!malformed || inputEnded) {
+            channel.close();
+        } else if (!lingering) {
+            lingering = true;
+            ((DuplexChannel) channel).shutdownOutput();
+            channel.eventLoop().schedule(() -> channel.close(), LINGER_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+
+    private void account() {
         long before = held;
-        held = channel.isOpen() ? reader.capacity() + outbox.backlog() + conversation.held() : 0;
+        held = channel.isOpen() ? reader.capacity() + outbox.held() + conversation.held() : 0;
         clients.charge(held - before);
     }
 
@@ -102,14 +139,26 @@ final class Connection extends ChannelInboundHandlerAdapter {
         finishing = true;
     }
 
+    /** Ends the connection with a protocol error. */
+    void reject(String problem) {
+        malformed = true;
+        reader.clear();
+        quit(Reply.error("ERR " + problem));
+    }
+
     /** Reads no more requests, and closes once those that do not block have been answered. */
     CompletableFuture<Boolean> finish() {
         CompletableFuture<Boolean> closed = new CompletableFuture<>();
         channel.closeFuture().addListener(ignored -> closed.complete(true));
-        finishing = true;
-        conversation.close();
+        stop();
         pump();
         return closed;
+    }
+
+    private void stop() {
+        finishing = true;
+        reader.clear();
+        conversation.close();
     }
 
     /** Closes the connection now. */
@@ -126,23 +175,23 @@ final class Connection extends ChannelInboundHandlerAdapter {
     }
 
     private void release() {
-        finishing = true;
-        reader.clear();
-        conversation.close();
+        stop();
         account();
     }
 
-    /** A line of {@code CLIENT LIST}. */
+    /** A line of {@code CLIENT LIST}. It has every field that drivers insist on. */
     String describe() {
-        return "id=%d addr=%s laddr=%s age=%d %s qbuf=%d qbuf-free=%d oll=%d omem=%d tot-mem=%d\n"
+        return "id=%d addr=%s laddr=%s age=%d idle=%d %s qbuf=%d qbuf-free=%d argv-mem=%d obl=0 oll=%d omem=%d tot-mem=%d\n"
                 .formatted(
                         id,
                         RedisProxy.text(channel.remoteAddress()),
                         RedisProxy.text(channel.localAddress()),
                         TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - opened),
+                        TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - lastRead),
                         conversation.describe(),
                         reader.buffered(),
                         reader.capacity() - reader.buffered(),
+                        outbox.held() - outbox.backlog(),
                         outbox.waiting(),
                         outbox.backlog(),
                         held);
@@ -158,6 +207,10 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        fail(cause);
+    }
+
+    private void fail(Throwable cause) {
         boolean clientsOwn = cause instanceof IOException || cause.getCause() instanceof IOException;
         LOG.log(
                 clientsOwn ? System.Logger.Level.DEBUG : System.Logger.Level.ERROR,

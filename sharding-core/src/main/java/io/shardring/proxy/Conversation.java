@@ -17,6 +17,7 @@ import io.shardring.routing.Session;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -43,10 +44,12 @@ final class Conversation {
     /** What must happen before the next request is read. It returns false while it still has to wait. */
     private @Nullable BooleanSupplier unfinished;
 
-    private int blocked;
+    private @Nullable Pending blocking;
 
     /** The memory of the commands that wait for {@code EXEC}. */
     private long queued;
+
+    private int members;
 
     Conversation(Clients clients, Connection connection, Outbox outbox) {
         this.clients = clients;
@@ -59,7 +62,11 @@ final class Conversation {
 
     /** Whether some command waits in Redis. */
     boolean isBlocked() {
-        return blocked > 0;
+        return blocking != null;
+    }
+
+    boolean isLoggedIn() {
+        return login.isDone();
     }
 
     /** The memory that its open transaction and its subscriptions take. */
@@ -86,7 +93,9 @@ final class Conversation {
             return false;
         }
         Command command = session.classify(request);
+        boolean wasInTransaction = session.inTransaction();
         if (command.kind() == Kind.FORWARD
+                && !wasInTransaction
                 && login.isDone()
                 && !subscriptions.allowOnlyMore()
                 && !command.name().equals("PFDEBUG")) {
@@ -94,24 +103,30 @@ final class Conversation {
         } else {
             examine(command);
         }
+        members = wasInTransaction ? members + 1 : 0;
         if (session.inTransaction() || command.name().equals("WATCH")) {
             queued += request.frame().length() + OVERHEAD;
-        } else if (command.kind() == Kind.TRANSACTION) {
+        } else if (wasInTransaction || command.name().equals("UNWATCH")) {
             queued = 0;
         }
         if (queued > clients.limits().bytes()) {
-            connection.quit(Reply.error(
-                    "ERR Protocol error: the limit is " + clients.limits().bytes() + " bytes for a transaction"));
+            unfinished = null;
+            connection.reject("Protocol error: the limit is " + clients.limits().bytes() + " bytes for a transaction");
         }
         return true;
     }
 
     private void examine(Command command) {
-        String name = command.name();
+        // The table has one row for most of CLIENT's subcommands.
+        String name =
+                command.name().equals("CLIENT") ? "CLIENT " + command.request().word(1) : command.name();
+        Optional<Reply> miscounted = Arities.ownObjection(name, command.request());
         if (name.equals("POST") || name.equals("HOST:")) {
             connection.drop("it sent an HTTP request, which a web page can make a browser do");
         } else if (name.equals("QUIT")) {
             connection.quit(Reply.OK);
+        } else if (miscounted.isPresent()) {
+            object(miscounted.get());
         } else if (name.equals("RESET")) {
             alone(this::reset);
         } else if (!login.isDone() && !name.equals("AUTH") && !name.equals("HELLO")) {
@@ -122,15 +137,23 @@ final class Conversation {
             outbox.append(Reply.error("ERR Can't execute '"
                     + Bytes.of(name.replace(' ', '|').toLowerCase(Locale.ROOT)).readable()
                     + "': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context"));
-        } else if (session.inTransaction() || !answerHere(command)) {
+        } else if (session.inTransaction() && command.kind() != Kind.TRANSACTION) {
+            after(
+                    clients.arities().objection(command),
+                    objection -> objection.ifPresentOrElse(this::object, () -> guardAndSubmit(command)));
+        } else if (!answerHere(name, command.request())) {
             guardAndSubmit(command);
         }
     }
 
+    private void object(Reply error) {
+        session.spoilTransaction(Errors.aborted());
+        outbox.append(error);
+    }
+
     /** Returns false unless the command is about this connection. */
-    private boolean answerHere(Command command) {
-        Request request = command.request();
-        switch (command.name()) {
+    private boolean answerHere(String name, Request request) {
+        switch (name) {
             case "AUTH" -> outbox.append(login.auth(request));
             case "HELLO" ->
                 alone(() -> after(clients.version(), version -> outbox.append(login.hello(request, session, version))));
@@ -139,18 +162,14 @@ final class Conversation {
             case "CLIENT LIST" ->
                 outbox.append(login.protocol()
                         .text(clients.all().stream().map(Connection::describe).collect(Collectors.joining())));
+            case "CLIENT ID" -> outbox.append(Reply.integer(connection.id()));
+            case "CLIENT INFO" -> outbox.append(login.protocol().text(connection.describe()));
             default -> {
-                Reply reply = switch (command.name() + " " + request.word(1)) {
-                    case "CLIENT ID" -> Reply.integer(connection.id());
-                    case "CLIENT INFO" -> login.protocol().text(connection.describe());
-                    // The ring's database is the only one, and drivers take that to be 0.
-                    case "SELECT 0" -> Reply.OK;
-                    default -> null;
-                };
-                if (reply != null) {
-                    outbox.append(reply);
+                // The ring's database is the only one, and drivers take that to be 0.
+                if (!name.equals("SELECT") || request.count(1) != 0) {
+                    return false;
                 }
-                return reply != null;
+                outbox.append(Reply.OK);
             }
         }
         return true;
@@ -252,11 +271,12 @@ final class Conversation {
     }
 
     String describe() {
-        return "name=%s db=%d %s resp=%d"
+        return "name=%s db=%d %s multi=%d resp=%d"
                 .formatted(
                         requireNonNullElse(session.name(), ""),
                         clients.ring().settings().database(),
                         subscriptions,
+                        session.inTransaction() ? members : -1,
                         login.protocol().version());
     }
 
@@ -264,7 +284,6 @@ final class Conversation {
     private final class Pending extends Outbox.Slot implements Receiver {
         final Command command;
         private long deferredAt;
-        private boolean blocks;
 
         Pending(Command command) {
             super(command.request().frame().length());
@@ -278,8 +297,9 @@ final class Conversation {
                 loop.execute(() -> answer(reply));
                 return;
             }
-            blocked -= blocks ? 1 : 0;
-            blocks = false;
+            if (blocking == this) {
+                blocking = null;
+            }
             outbox.fill(this, command.kind() == Kind.SUBSCRIBE ? subscriptions.end(reply) : reply);
         }
 
@@ -288,10 +308,11 @@ final class Conversation {
             answer(command.name().equals("EXEC") ? Errors.ofExec(failure) : Errors.of(failure));
         }
 
+        /** Later commands stay unread. In the router they would take up room that all clients share, for as long. */
         @Override
         public void blocks(Runnable onCancel) {
-            blocks = true;
-            blocked++;
+            blocking = this;
+            unfinished = this::isFilled;
         }
 
         /** A full queue slows the client, as it does a blocking caller. */

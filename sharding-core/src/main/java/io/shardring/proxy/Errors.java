@@ -9,9 +9,14 @@ import io.shardring.resp.Reply;
 final class Errors {
     private Errors() {}
 
+    /** For a transaction in which some command has had Redis's own error. */
+    static RuntimeException aborted() {
+        return new RedisCommandExecutionException("EXECABORT Transaction discarded because of previous errors.");
+    }
+
     /** Where a node's own error is the cause, such as {@code OOM}, clients know that by its first word. */
     static Reply of(RuntimeException failure) {
-        Throwable own = failure instanceof NodeUnavailableException ? failure.getCause() : null;
+        Throwable own = failure instanceof NodeUnavailableException ? failure.getCause() : failure;
         return Reply.error(
                 own instanceof RedisCommandExecutionException
                         ? String.valueOf(own.getMessage())

@@ -44,6 +44,10 @@ final class Guard {
     static @Nullable String refusal(Command command) {
         String name = command.name();
         Request request = command.request();
+        if (command.kind() == Kind.UNKNOWN && name.indexOf('\0') >= 0) {
+            // Redis compares names only up to that byte, so it could take this for any command.
+            return "A command whose name holds a zero byte is refused.";
+        }
         if (ADMINISTER.contains(name)
                 || (name.equals("CONFIG SET")
                         && !(request.size() == 4 && request.word(2).equalsIgnoreCase(EventFlags.SETTING)))) {

@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Writes one client's replies in the order of its requests, and bounds how many can be due. It belongs to the event loop. */
 final class Outbox {
     private static final int MAX_DUE = 1024;
-    private static final int MIN_DUE = 4;
     private static final int MAX_DUE_REQUEST_BYTES = 1 << 20;
     private static final int MAX_WRITE = 256 * 1024;
+
+    /** About what Netty's objects take for a write that waits. It is far more than a small reply. */
+    private static final int WRITE_OVERHEAD = 320;
 
     private final Connection connection;
     private final Channel channel;
@@ -59,11 +61,15 @@ final class Outbox {
     }
 
     /** Many clients read nothing until they have written their whole pipeline, so the backlog may grow large first. */
+    boolean isBackedUp() {
+        return backlog > limit / 2;
+    }
+
     boolean hasRoom() {
-        return backlog <= limit / 2
+        return !isBackedUp()
                 && requestBytes < MAX_DUE_REQUEST_BYTES
                 && due.size() < MAX_DUE
-                && (due.size() < MIN_DUE || due.size() * replySize < limit / 8);
+                && due.size() * replySize <= limit / 8;
     }
 
     /** How many replies are due. */
@@ -78,6 +84,11 @@ final class Outbox {
     /** The bytes that have come for the client, and that its socket has not taken. */
     long backlog() {
         return backlog;
+    }
+
+    /** The memory of the backlog, and of the requests that have no reply yet. */
+    long held() {
+        return backlog + requestBytes;
     }
 
     void reserve(Slot slot) {
@@ -109,19 +120,19 @@ final class Outbox {
         fill(slot, reply);
     }
 
-    /** Writes it before the replies that are still due. */
+    /** Writes it before the replies that are still due. Nothing slows messages down, so too many end the connection. */
     void push(Reply reply) {
+        if (backlog > limit) {
+            connection.drop("it leaves more than " + limit + " bytes of messages unread");
+        }
         if (admit(reply)) {
             ready.add(reply);
             flushSoon();
         }
     }
 
-    /** One reply may be larger than the limit. */
+    /** What has been asked for is kept even past the limit: the client may be reading as fast as its network allows. */
     private boolean admit(Reply reply) {
-        if (backlog > limit) {
-            connection.drop("it leaves more than " + limit + " bytes of replies unread");
-        }
         backlog += reply.frame().length();
         replySize = Math.max(reply.frame().length(), replySize - replySize / 8);
         return channel.isOpen();
@@ -158,8 +169,9 @@ final class Outbox {
             backlog -= bytes;
             return;
         }
+        backlog += WRITE_OVERHEAD;
         written.addListener(done -> {
-            backlog -= bytes;
+            backlog -= bytes + WRITE_OVERHEAD;
             if (done.isSuccess()) {
                 flushSoon();
             } else {

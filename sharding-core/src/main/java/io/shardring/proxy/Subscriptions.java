@@ -15,6 +15,7 @@ final class Subscriptions implements Consumer<Reply> {
     private final Outbox outbox;
     private final Login login;
     private long plain;
+    private long patterns;
     private long sharded;
     private long held;
     private boolean subscribing;
@@ -72,6 +73,7 @@ final class Subscriptions implements Consumer<Reply> {
         if (kind.equals("ssubscribe") || kind.equals("sunsubscribe")) {
             sharded = count;
         } else {
+            patterns += kind.startsWith("p") ? count - plain : 0;
             plain = count;
         }
     }
@@ -82,6 +84,6 @@ final class Subscriptions implements Consumer<Reply> {
 
     @Override
     public String toString() {
-        return "sub=" + plain + " ssub=" + sharded;
+        return "sub=" + (plain - patterns) + " psub=" + patterns + " ssub=" + sharded;
     }
 }

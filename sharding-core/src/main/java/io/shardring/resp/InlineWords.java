@@ -10,6 +10,8 @@ import java.util.List;
 final class InlineWords {
     private static final String ESCAPES = "nrtba";
     private static final String ESCAPED = "\n\r\t\b\007";
+    private static final String WORD_ENDS = " \t\r\n";
+    private static final String SPACES = WORD_ENDS + "\013\f";
 
     private final String line;
     private int at;
@@ -19,9 +21,13 @@ final class InlineWords {
     }
 
     List<Bytes> read() {
+        if (line.indexOf('\0') >= 0) {
+            // Redis never finds the end of such a line.
+            throw new MalformedRequestException("a zero byte in an inline request");
+        }
         List<Bytes> words = new ArrayList<>();
         while (at < line.length()) {
-            if (atSpace()) {
+            if (isAt(SPACES)) {
                 at++;
             } else {
                 words.add(Bytes.of(word().getBytes(ISO_8859_1)));
@@ -30,19 +36,19 @@ final class InlineWords {
         return words;
     }
 
-    private boolean atSpace() {
-        return at == line.length() || " \t\r\n".indexOf(line.charAt(at)) >= 0;
+    private boolean isAt(String ends) {
+        return at == line.length() || ends.indexOf(line.charAt(at)) >= 0;
     }
 
     private String word() {
         StringBuilder word = new StringBuilder();
-        while (!atSpace()) {
+        while (!isAt(WORD_ENDS)) {
             char first = line.charAt(at++);
             if (first == '"' || first == '\'') {
                 quoted(first, word);
-            } else {
-                word.append(first);
+                break;
             }
+            word.append(first);
         }
         return word.toString();
     }
@@ -53,7 +59,7 @@ final class InlineWords {
             boolean escapes = next == '\\' && at < line.length() && (quote == '"' || line.charAt(at) == quote);
             word.append(escapes ? escaped() : next);
         }
-        if (at++ == line.length() || !atSpace()) {
+        if (at++ == line.length() || !isAt(SPACES)) {
             throw new MalformedRequestException("unbalanced quotes in request");
         }
     }

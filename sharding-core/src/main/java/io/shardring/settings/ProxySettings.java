@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param tls makes a server's engine for each connection; null for no TLS
  * @param maxConnections the next client is turned away
  * @param requestLimit the most bytes in one request
- * @param backlogLimit the most bytes of replies that a client may leave unread
+ * @param backlogLimit a client that leaves half as many bytes unread has to wait; a subscriber beyond it is closed
  */
 public record ProxySettings(
         int port,
