@@ -49,7 +49,7 @@ class ContinualReshardTest {
     }
 
     /** The count of keys is approximate. Watches are left out too, because a change of epoch aborts them. */
-    private static boolean isExactDuringAMove(Action action) {
+    static boolean isExactDuringAMove(Action action) {
         return !action.name().equals("DBSIZE");
     }
 
