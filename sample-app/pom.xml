@@ -80,6 +80,8 @@
         <rounds>3</rounds>
         <keys>1000000</keys>
         <jvmOptions/>
+        <jdk/>
+        <chart/>
       </properties>
       <dependencies>
         <dependency>
@@ -91,6 +93,10 @@
         <dependency>
           <groupId>org.apache.commons</groupId>
           <artifactId>commons-pool2</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.session</groupId>
+          <artifactId>spring-session-data-redis</artifactId>
         </dependency>
         <dependency>
           <groupId>org.hdrhistogram</groupId>
@@ -161,6 +167,9 @@
                 <rounds>${rounds}</rounds>
                 <keys>${keys}</keys>
                 <jvmOptions>${jvmOptions}</jvmOptions>
+                <jdk>${jdk}</jdk>
+                <chart>${chart}</chart>
+                <startedIn>${session.executionRootDirectory}</startedIn>
               </systemPropertyVariables>
             </configuration>
           </plugin>

@@ -36,10 +36,11 @@ enum Contender {
     /** Returns the addresses that its client needs, with commas between them. */
     String startServers(Topologies topologies) {
         List<String> addresses = switch (this) {
-            case SHARDRING, JEDIS -> topologies.plainNodes();
+            case SHARDRING, JEDIS ->
+                topologies.plainNodes().stream().map(topologies::delayed).toList();
             case CLUSTER -> topologies.cluster();
-            case TWEMPROXY -> List.of(topologies.twemproxy());
-            case SINGLE -> List.of(topologies.single());
+            case TWEMPROXY -> List.of(topologies.delayed(topologies.twemproxy()));
+            case SINGLE -> List.of(topologies.delayed(topologies.single()));
         };
         return String.join(",", addresses);
     }

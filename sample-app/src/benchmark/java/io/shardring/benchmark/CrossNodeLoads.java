@@ -5,10 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lettuce.core.cluster.SlotHash;
 import io.shardring.placement.Placement;
+import io.shardring.placement.Scheme;
 import io.shardring.resp.Bytes;
+import io.shardring.settings.PlacementSettings;
+import io.shardring.settings.Seat;
+import io.shardring.settings.Seating;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.data.redis.connection.RedisConnection;
@@ -57,14 +62,25 @@ final class CrossNodeLoads {
         return IntStream.range(from, to).mapToObj(i -> "member:" + i).toArray(String[]::new);
     }
 
-    /** Both the ring and the cluster must keep the two keys apart, or one of them would have the easier job. */
     private static String keyOnAnotherNode(String key) {
-        Placement ring = KeyLookup.defaultRing(Topologies.NODES);
         return Stream.iterate(0, i -> i + 1)
                 .map(i -> key + ":" + i)
-                .filter(other -> owner(ring, other) != owner(ring, key) && clusterNode(other) != clusterNode(key))
+                .filter(apartFrom(key))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** The ring, the cluster and twemproxy must all keep the keys apart, or one of them would have another job. */
+    static Predicate<String> apartFrom(String key) {
+        Placement ring = KeyLookup.defaultRing(Topologies.NODES);
+        Scheme ketama = PlacementSettings.of("twemproxy").withHash("murmur").check(null, List.of());
+        List<Seat> seats = Topologies.NODES.stream()
+                .map(name -> new Seat(name, 1, null, null, null, null))
+                .toList();
+        Placement proxy = new Seating(ketama, seats).after(null).placement();
+        return other -> owner(ring, other) != owner(ring, key)
+                && owner(proxy, other) != owner(proxy, key)
+                && clusterNode(other) != clusterNode(key);
     }
 
     private static int owner(Placement ring, String key) {

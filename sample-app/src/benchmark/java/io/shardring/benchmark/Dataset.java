@@ -14,8 +14,12 @@ record Dataset(List<String> keys, List<String> values) {
 
     /** Makes the keys and writes them. */
     static Dataset write(Store store, int size, IntFunction<String> keyAt) {
+        return write(store, size, keyAt, VALUE_BYTES);
+    }
+
+    static Dataset write(Store store, int size, IntFunction<String> keyAt, int valueBytes) {
         List<String> keys = IntStream.range(0, size).mapToObj(keyAt).toList();
-        List<String> values = keys.stream().map(key -> padded(key, VALUE_BYTES)).toList();
+        List<String> values = keys.stream().map(key -> padded(key, valueBytes)).toList();
         Map<String, String> batch = new HashMap<>();
         for (int i = 0; i < size; i++) {
             batch.put(keys.get(i), values.get(i));

@@ -12,6 +12,15 @@ interface Load {
     /** Starts calls for this long, and waits for those under way. Throws if one fails or gets a wrong answer. */
     Measurement measure(Duration duration);
 
+    /** The processor time that the client has used so far: all of its JVM's. */
+    default long cpuNanos() {
+        return cpuNanos(ProcessHandle.current());
+    }
+
+    static long cpuNanos(ProcessHandle process) {
+        return process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos();
+    }
+
     /** Releases whatever would burden the next workload. */
     default void release() {}
 

@@ -1,9 +1,12 @@
 package io.shardring.benchmark;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.Stream;
 
@@ -17,6 +20,8 @@ import java.util.stream.Stream;
  * @param dashboard whether to time the endpoint on a large ring
  * @param keys how many a reshard starts with
  * @param turn how long one contender runs in one round
+ * @param java the program that runs the contenders
+ * @param chart where to write one
  */
 record Options(
         List<Workload> workloads,
@@ -30,7 +35,9 @@ record Options(
         Duration warmup,
         Duration turn,
         int rounds,
-        List<String> jvmOptions) {
+        List<String> jvmOptions,
+        Path java,
+        Optional<Path> chart) {
     private static final String LOOKUP = "lookup";
     private static final String RESHARD = "reshard";
     private static final String FAILURE = "failure";
@@ -70,7 +77,9 @@ record Options(
                 seconds(properties, "warmup"),
                 seconds(properties, "seconds"),
                 Integer.parseInt(value(properties, "rounds", "[1-9][0-9]{0,3}", "a whole number from 1 to 9999")),
-                List.of((HEAP + " " + properties.getProperty("jvmOptions", "")).split("\\s+")));
+                List.of((HEAP + " " + properties.getProperty("jvmOptions", "")).split("\\s+")),
+                java(properties),
+                chart(properties));
         if (!options.lookup
                 && !options.measuresProxies()
                 && !((options.failure || options.dashboard) && options.contenders.contains(Contender.SHARDRING))
@@ -95,7 +104,10 @@ record Options(
         List<String> chosen = new ArrayList<>();
         for (String item : properties.getProperty(option, "").trim().split("\\s*,\\s*", -1)) {
             List<String> matches = names.stream()
-                    .filter(name -> (item.equals("all") && !ONLY_BY_NAME.contains(name) && !name.startsWith(PROXY))
+                    .filter(name -> (item.equals("all")
+                                    && !ONLY_BY_NAME.contains(name)
+                                    && !name.startsWith(PROXY)
+                                    && !name.startsWith(WideWorkloads.PREFIX))
                             || name.equals(item)
                             || name.startsWith(item + "-"))
                     .toList();
@@ -106,6 +118,33 @@ record Options(
             chosen.addAll(matches);
         }
         return chosen.stream().distinct().toList();
+    }
+
+    private static Path java(Properties properties) {
+        Path java = WorkerProcess.javaIn(
+                path(properties, "jdk").map(Path::toString).orElse(System.getProperty("java.home")));
+        if (!Files.isExecutable(java)) {
+            throw new BenchmarkException("-Djdk must be the directory of a JDK, but there is no " + java + ".");
+        }
+        return java;
+    }
+
+    private static Optional<Path> chart(Properties properties) {
+        Optional<Path> chart = path(properties, "chart");
+        if (chart.isPresent()
+                && (Files.isDirectory(chart.get())
+                        || !Files.isDirectory(chart.get().resolveSibling("")))) {
+            throw new BenchmarkException(
+                    "-Dchart is " + chart.get() + ", but must be a file in a directory that exists.");
+        }
+        return chart;
+    }
+
+    /** A relative one starts where Maven was started, which is not this JVM's directory. */
+    private static Optional<Path> path(Properties properties, String option) {
+        return Optional.of(properties.getProperty(option, "").trim())
+                .filter(text -> !text.isEmpty())
+                .map(Path.of(properties.getProperty("startedIn", "")).toAbsolutePath()::resolve);
     }
 
     private static Duration seconds(Properties properties, String option) {

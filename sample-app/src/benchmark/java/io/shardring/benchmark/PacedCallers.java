@@ -2,19 +2,12 @@ package io.shardring.benchmark;
 
 import io.shardring.Shardring;
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
-import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
 import org.springframework.data.redis.RedisConnectionFailureException;
 
 /** Threads that call all three nodes of one ring on a fixed schedule, and time the third apart from the other two. */
 final class PacedCallers {
     static final String THIRD = Topologies.NODES.get(2);
-    private static final int THREADS = 16;
     private static final int KEYS = 10_000;
 
     private final Store store;
@@ -29,11 +22,7 @@ final class PacedCallers {
      */
     record Times(Histogram others, Histogram othersSinceDue, Histogram third) {
         Times() {
-            this(histogram(), histogram(), histogram());
-        }
-
-        private static Histogram histogram() {
-            return new ConcurrentHistogram(Duration.ofMinutes(10).toNanos(), Load.DIGITS);
+            this(PacedLoads.histogram(), PacedLoads.histogram(), PacedLoads.histogram());
         }
     }
 
@@ -51,28 +40,12 @@ final class PacedCallers {
         thirdIsDead = true;
     }
 
-    /** Offers this many calls a second, evenly spaced. A thread that is late catches up, so none is left out. */
+    /** Offers this many calls a second. */
     void run(int rate, Duration duration, Times times) {
-        long gap = 1_000_000_000L / rate;
-        // Leaves the threads time to start.
-        long start = System.nanoTime() + Duration.ofMillis(20).toNanos();
-        long end = start + duration.toNanos();
-        List<CompletableFuture<Void>> threads = IntStream.range(0, THREADS)
-                .mapToObj(i -> CompletableFuture.runAsync(
-                        () -> {
-                            for (long due = start + i * gap; due - end < 0; due += THREADS * gap) {
-                                callAt(due, times);
-                            }
-                        },
-                        task -> new Thread(task).start()))
-                .toList();
-        threads.forEach(CompletableFuture::join);
+        Schedule.start(rate, duration, due -> callAt(due, times)).join();
     }
 
     private void callAt(long due, Times times) {
-        while (due - System.nanoTime() > 0) {
-            LockSupport.parkNanos(due - System.nanoTime());
-        }
         int index = data.randomIndex();
         long start = System.nanoTime();
         boolean served = call(index);
@@ -87,14 +60,8 @@ final class PacedCallers {
     }
 
     private boolean call(int index) {
-        String key = data.keys().get(index);
-        String value = data.values().get(index);
         try {
-            if (ThreadLocalRandom.current().nextInt(10) == 0) {
-                store.set(key, value);
-            } else {
-                Load.check(value, store.get(key));
-            }
+            KeyLoads.getOrSet(store, data, index);
             return true;
         } catch (RedisConnectionFailureException e) {
             if (!onThird[index] || !thirdIsDead) {

@@ -3,6 +3,7 @@ package io.shardring.benchmark;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
@@ -18,21 +20,24 @@ import java.util.stream.Stream;
 /** Collects the rounds, and writes their medians as Markdown. */
 final class Report {
     private final Options options;
-    private final Map<Workload, Map<Contender, List<Measurement>>> results = new LinkedHashMap<>();
+    private final Map<Workload, Map<Contender, List<Measurement>>> results;
 
     Report(Options options) {
         this.options = options;
+        this.results = new TreeMap<>(Comparator.comparingInt(options.workloads()::indexOf));
     }
 
     static String progress(Workload workload, Contender contender, int round, Measurement measurement) {
         return String.format(
                 Locale.ROOT,
-                "%-17s round %d  %-13s %,12.0f %s/s",
+                "%-19s round %d  %-13s %,12.0f %s/s  %s ms  CPU %s us",
                 workload.name(),
                 round,
                 contender.title(),
                 measurement.rate(),
-                workload.unit());
+                workload.unit(),
+                latency(List.of(measurement)),
+                cpu(List.of(measurement), Measurement::cpuMicrosPerUnit));
     }
 
     void add(Workload workload, Contender contender, Measurement measurement) {
@@ -41,7 +46,7 @@ final class Report {
                 .add(measurement);
     }
 
-    String markdown() {
+    String markdown(Runtime.Version java) {
         if (results.isEmpty()) {
             return "";
         }
@@ -50,31 +55,66 @@ final class Report {
                 "%nMedians of %d rounds of %s s; Java %s, %d cores.%n",
                 options.rounds(),
                 options.turn().toMillis() / 1e3,
-                Runtime.version(),
+                java,
                 Runtime.getRuntime().availableProcessors());
         return heading + "\nRate a second, +- half the range of the rounds:\n\n" + rates()
-                + "\np99 of one call, in milliseconds:\n\n" + latencies();
+                + "\nMedian / p99 of one call, in milliseconds:\n\n" + latencies()
+                + "\nThe client's processor time for one unit, in microseconds:\n\n" + processorTimes();
+    }
+
+    /** By the name of each workload that has one. */
+    Map<String, Double> ratiosToBestPeer() {
+        Map<String, Double> ratios = new LinkedHashMap<>();
+        unpaced()
+                .forEach((workload, rounds) -> quotient(rounds, Contender::isShardingPeer)
+                        .ifPresent(ratio -> ratios.put(workload.name(), ratio)));
+        return ratios;
+    }
+
+    private Map<Workload, Map<Contender, List<Measurement>>> unpaced() {
+        Map<Workload, Map<Contender, List<Measurement>>> unpaced = new LinkedHashMap<>(results);
+        unpaced.keySet().removeIf(Workload::paced);
+        return unpaced;
     }
 
     private String rates() {
         StringBuilder table = header(List.of("Workload", "Unit"), List.of("vs best peer", "vs one Redis"));
-        results.forEach((workload, rounds) -> table.append(row(
-                List.of(workload.name(), workload.unit()),
-                cells(rounds, Report::rate),
-                List.of(ratio(rounds, Contender::isShardingPeer), ratio(rounds, Contender.SINGLE::equals)))));
+        unpaced()
+                .forEach((workload, rounds) -> table.append(row(
+                        List.of(workload.name(), workload.unit()),
+                        cells(rounds, Report::rate),
+                        List.of(ratio(rounds, Contender::isShardingPeer), ratio(rounds, Contender.SINGLE::equals)))));
         return table.toString();
     }
 
     private String latencies() {
         StringBuilder table = header(List.of("Workload"), List.of());
         results.forEach((workload, rounds) ->
-                table.append(row(List.of(workload.name()), cells(rounds, Report::p99), List.of())));
+                table.append(row(List.of(workload.name()), cells(rounds, Report::latency), List.of())));
         return table.toString();
     }
 
+    private String processorTimes() {
+        StringBuilder table = header(List.of("Workload", "Unit"), List.of("twemproxy's own process"));
+        results.forEach((workload, rounds) -> {
+            List<Measurement> proxied = rounds.get(Contender.TWEMPROXY);
+            table.append(row(
+                    List.of(workload.name(), workload.unit()),
+                    cells(rounds, each -> cpu(each, Measurement::cpuMicrosPerUnit)),
+                    List.of(proxied == null ? "" : cpu(proxied, Measurement::proxyCpuMicrosPerUnit))));
+        });
+        return table.toString();
+    }
+
+    /** Those that ran, in the user's order. */
+    private List<Contender> contenders() {
+        return options.contenders().stream()
+                .filter(contender -> results.values().stream().anyMatch(rounds -> rounds.containsKey(contender)))
+                .toList();
+    }
+
     private StringBuilder header(List<String> labels, List<String> ratios) {
-        List<String> titles =
-                options.contenders().stream().map(Contender::title).toList();
+        List<String> titles = contenders().stream().map(Contender::title).toList();
         return new StringBuilder(row(labels, titles, ratios))
                 .append("|---".repeat(labels.size()))
                 .append("|--:".repeat(titles.size() + ratios.size()))
@@ -86,7 +126,7 @@ final class Report {
     }
 
     private List<String> cells(Map<Contender, List<Measurement>> rounds, Function<List<Measurement>, String> cell) {
-        return options.contenders().stream()
+        return contenders().stream()
                 .map(rounds::get)
                 .map(measurements -> measurements == null ? "" : cell.apply(measurements))
                 .toList();
@@ -99,17 +139,28 @@ final class Report {
         return String.format(Locale.ROOT, "%,.0f +-%.0f%%", median, 50 * (rates.getMax() - rates.getMin()) / median);
     }
 
-    private static String p99(List<Measurement> rounds) {
-        return String.format(Locale.ROOT, "%.2f", median(rounds, round -> (double) round.p99Nanos()) / 1e6);
+    private static String latency(List<Measurement> rounds) {
+        double median = median(rounds, round -> (double) round.medianNanos()) / 1e6;
+        double p99 = median(rounds, round -> (double) round.p99Nanos()) / 1e6;
+        return p99 == 0 ? "" : String.format(Locale.ROOT, "%.2f / %.2f", median, p99);
+    }
+
+    private static String cpu(List<Measurement> rounds, ToDoubleFunction<Measurement> micros) {
+        return String.format(Locale.ROOT, "%,.1f", median(rounds, micros));
     }
 
     /** Our rate over that of the fastest of the others. */
     static String ratio(Map<Contender, List<Measurement>> rounds, Predicate<Contender> others) {
+        OptionalDouble ratio = quotient(rounds, others);
+        return ratio.isEmpty() ? "" : String.format(Locale.ROOT, "%.2f", ratio.getAsDouble());
+    }
+
+    private static OptionalDouble quotient(Map<Contender, List<Measurement>> rounds, Predicate<Contender> others) {
         OptionalDouble ours = bestRate(rounds, Contender.SHARDRING::equals);
         OptionalDouble theirs = bestRate(rounds, others);
         return ours.isEmpty() || theirs.isEmpty()
-                ? ""
-                : String.format(Locale.ROOT, "%.2f", ours.getAsDouble() / theirs.getAsDouble());
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(ours.getAsDouble() / theirs.getAsDouble());
     }
 
     private static OptionalDouble bestRate(Map<Contender, List<Measurement>> rounds, Predicate<Contender> among) {

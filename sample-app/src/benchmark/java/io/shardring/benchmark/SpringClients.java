@@ -1,5 +1,7 @@
 package io.shardring.benchmark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.MaintNotificationsConfig;
@@ -42,7 +44,7 @@ final class SpringClients {
         List<String> properties = new ArrayList<>(
                 List.of("spring.config.name=benchmark", "spring.main.banner-mode=off", "logging.level.root=warn"));
         for (int i = 0; i < addresses.size(); i++) {
-            properties.add("sharding.redis.nodes[" + i + "].name=" + Topologies.NODES.get(i));
+            properties.add("sharding.redis.nodes[" + i + "].name=" + Topologies.name(i));
             properties.add("sharding.redis.nodes[" + i + "].url=" + addresses.get(i));
         }
         // As arguments they win over the environment, which may name servers that must not be flushed.
@@ -115,7 +117,7 @@ final class SpringClients {
         for (RedisConnection connection : connections) {
             connection.openPipeline();
             // Enough keys to reach every node.
-            IntStream.range(0, 100).forEach(key -> connection.stringCommands().get(new byte[] {(byte) key}));
+            IntStream.range(0, 1_000).forEach(key -> connection.stringCommands().get(("" + key).getBytes(UTF_8)));
             connection.closePipeline();
         }
         connections.forEach(RedisConnection::close);

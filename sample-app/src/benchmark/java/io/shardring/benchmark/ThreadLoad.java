@@ -3,21 +3,31 @@ package io.shardring.benchmark;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
+import org.springframework.core.task.VirtualThreadTaskExecutor;
 
 /**
  * Threads that each make one blocking call after another.
  *
  * @param call is given the number of its thread
  */
-record ThreadLoad(int threads, int unitsPerCall, IntConsumer call) implements Load {
-    private static final ExecutorService CALLERS = Executors.newCachedThreadPool();
+record ThreadLoad(int threads, int unitsPerCall, IntConsumer call, Executor executor) implements Load {
+    static final Executor PLATFORM_THREADS = Executors.newCachedThreadPool();
+
+    ThreadLoad(int threads, int unitsPerCall, IntConsumer call) {
+        this(threads, unitsPerCall, call, PLATFORM_THREADS);
+    }
+
+    /** Needs Java 21. */
+    ThreadLoad onVirtualThreads() {
+        return new ThreadLoad(threads, unitsPerCall, call, new VirtualThreadTaskExecutor());
+    }
 
     @Override
     public Measurement measure(Duration duration) {
@@ -35,7 +45,7 @@ record ThreadLoad(int threads, int unitsPerCall, IntConsumer call) implements Lo
                             allRunning.arriveAndAwaitAdvance();
                             return callUntil(start.get() + duration.toNanos(), thread);
                         },
-                        CALLERS))
+                        executor))
                 .toList();
         List<Histogram> histograms =
                 callers.stream().map(CompletableFuture::join).toList();

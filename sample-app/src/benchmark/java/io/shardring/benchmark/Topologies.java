@@ -26,9 +26,39 @@ final class Topologies {
     static final List<String> GROWN = List.of("a", "b", "c", "d");
 
     private final LocalServers servers;
+    private final Network network;
+    private final List<ProcessHandle> proxies = new ArrayList<>();
 
     Topologies(LocalServers servers) {
+        this(servers, Network.USUAL);
+    }
+
+    Topologies(LocalServers servers, Network network) {
         this.servers = servers;
+        this.network = network;
+    }
+
+    /** {@code a}, {@code b} and so on, in base 36. */
+    static String name(int index) {
+        return Integer.toString(10 + index, 36);
+    }
+
+    private List<String> names() {
+        return IntStream.range(0, network.nodes()).mapToObj(Topologies::name).toList();
+    }
+
+    /** The address by which the application reaches a server, with the network's delay. */
+    String delayed(String address) {
+        return HOST + ":" + delayed(Integer.parseInt(address.substring(HOST.length() + 1)));
+    }
+
+    private int delayed(int port) {
+        return network.delay().isZero() ? port : DelayRelay.start(port, network.delay());
+    }
+
+    /** The processor time that twemproxy has used so far. */
+    long proxyCpuNanos() {
+        return proxies.stream().mapToLong(Load::cpuNanos).sum();
     }
 
     String single() {
@@ -36,43 +66,57 @@ final class Topologies {
     }
 
     List<String> plainNodes() {
-        return NODES.stream().map(name -> servers.startRedis(name).address()).toList();
+        return names().stream().map(name -> servers.startRedis(name).address()).toList();
     }
 
     /** The index of the cluster node that serves this slot. */
     static int clusterNodeOf(int slot) {
-        return slot * NODES.size() / SlotHash.SLOT_COUNT;
+        return clusterNodeOf(slot, NODES.size());
+    }
+
+    private static int clusterNodeOf(int slot, int nodes) {
+        return slot * nodes / SlotHash.SLOT_COUNT;
     }
 
     List<String> cluster() {
-        return cluster(NODES).stream().map(LocalServer::address).toList();
+        return cluster(names()).stream().map(LocalServer::address).toList();
     }
 
-    /** The first three nodes share the slots, and any others join with none. */
+    /** As many nodes as the network has share the slots, and any others join with none. Gives the announced ports. */
     List<LocalServer> cluster(List<String> names) {
         List<LocalServer> nodes = new ArrayList<>();
         List<String> busPorts = new ArrayList<>();
+        // All start before any meet, since their connections could take a port that was found free.
         for (String name : names) {
-            int index = nodes.size();
             // The default bus port is 10,000 above the server's, which may be taken or out of range.
             String busPort = String.valueOf(LocalServers.freePort());
             LocalServer node = servers.startRedis(name, "--cluster-enabled", "yes", "--cluster-port", busPort);
-            try (Jedis admin = new Jedis(HOST, node.port())) {
-                if (index < NODES.size()) {
-                    admin.clusterAddSlots(IntStream.range(0, SlotHash.SLOT_COUNT)
-                            .filter(slot -> clusterNodeOf(slot) == index)
-                            .toArray());
-                }
-                for (int i = 0; i < index; i++) {
-                    String port = String.valueOf(nodes.get(i).port());
-                    admin.sendCommand(Protocol.Command.CLUSTER, "MEET", HOST, port, busPorts.get(i));
-                }
-            }
-            nodes.add(node);
+            nodes.add(new LocalServer(name, delayed(node.port()), node.process()));
             busPorts.add(busPort);
+        }
+        for (int i = 0; i < nodes.size(); i++) {
+            join(nodes, busPorts, i);
         }
         nodes.forEach(node -> awaitCluster(node, names.size()));
         return nodes;
+    }
+
+    private void join(List<LocalServer> nodes, List<String> busPorts, int index) {
+        int port = nodes.get(index).port();
+        try (Jedis admin = new Jedis(HOST, port)) {
+            admin.configSet("cluster-announce-port", String.valueOf(port));
+            // Saves the nodes from settling on an epoch each, which takes long when they are many.
+            admin.sendCommand(Protocol.Command.CLUSTER, "SET-CONFIG-EPOCH", String.valueOf(index + 1));
+            if (index < network.nodes()) {
+                admin.clusterAddSlots(IntStream.range(0, SlotHash.SLOT_COUNT)
+                        .filter(slot -> clusterNodeOf(slot, network.nodes()) == index)
+                        .toArray());
+            }
+            for (int i = 0; i < index; i++) {
+                String other = String.valueOf(nodes.get(i).port());
+                admin.sendCommand(Protocol.Command.CLUSTER, "MEET", HOST, other, busPorts.get(i));
+            }
+        }
     }
 
     private static void awaitCluster(LocalServer node, int size) {
@@ -111,7 +155,7 @@ final class Topologies {
                   backlog: 1024
                 """).append("  listen: " + address + "\n  servers:\n");
         for (int i = 0; i < nodes.size(); i++) {
-            settings.append("    - " + nodes.get(i) + ":1 " + NODES.get(i) + "\n");
+            settings.append("    - " + nodes.get(i) + ":1 " + name(i) + "\n");
         }
         Path file = servers.directory().resolve("nutcracker.yml");
         try {
@@ -123,7 +167,7 @@ final class Topologies {
         command.addAll(List.of("-o", "/dev/stderr", "-p", "pid"));
         command.addAll(List.of("-a", HOST, "-s", String.valueOf(LocalServers.freePort())));
         command.addAll(List.of(options));
-        servers.start("twemproxy", command, "started on pid");
+        proxies.add(servers.start("twemproxy", command, "started on pid"));
         return address;
     }
 }

@@ -12,6 +12,8 @@ import org.springframework.boot.logging.LoggingSystem;
 
 /** The JVM of one contender. It answers each line of its input with one line, and ends when its input does. */
 public final class Worker {
+    static final String CONNECT = "connect ";
+    static final String DISCONNECT = "disconnect";
     static final String PREPARE = "prepare ";
     static final String MEASURE = "measure ";
     /** Sets replies apart from whatever else the JVM prints, such as a profiler's messages. */
@@ -19,12 +21,20 @@ public final class Worker {
 
     private Worker() {}
 
-    /** Takes a contender's id and its servers' addresses. */
+    /** Takes a contender's id. The first reply is the version of Java. */
     public static void main(String[] args) {
         LoggingSystem.get(Worker.class.getClassLoader()).setLogLevel(null, LogLevel.WARN);
         // Exits outright, because the callers' threads would keep the JVM alive.
-        try (Store store = Contender.named(args[0]).connect(args[1])) {
-            serve(store);
+        try {
+            BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+            System.out.println(REPLY + Runtime.version());
+            for (String request = requests.readLine(); request != null; request = requests.readLine()) {
+                try (Store store = Contender.named(args[0]).connect(request.substring(CONNECT.length()))) {
+                    System.out.println(REPLY);
+                    serve(store, requests);
+                }
+                System.out.println(REPLY);
+            }
         } catch (IOException | RuntimeException | Error e) {
             e.printStackTrace(System.err);
             System.exit(1);
@@ -32,11 +42,11 @@ public final class Worker {
         System.exit(0);
     }
 
-    private static void serve(Store store) throws IOException {
-        BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    private static void serve(Store store, BufferedReader requests) throws IOException {
         Load load = null;
-        System.out.println(REPLY);
-        for (String request = requests.readLine(); request != null; request = requests.readLine()) {
+        for (String request = requests.readLine();
+                request != null && !request.equals(DISCONNECT);
+                request = requests.readLine()) {
             if (request.startsWith(PREPARE)) {
                 if (load != null) {
                     load.release();
@@ -47,8 +57,10 @@ public final class Worker {
                 System.out.println(REPLY);
             } else {
                 Duration duration = Duration.parse(request.substring(MEASURE.length()));
+                long before = requireNonNull(load).cpuNanos();
+                Measurement measurement = load.measure(duration);
                 System.out.println(
-                        REPLY + requireNonNull(load).measure(duration).toLine());
+                        REPLY + measurement.withCpu(load.cpuNanos() - before, 0).toLine());
             }
         }
         if (load != null) {

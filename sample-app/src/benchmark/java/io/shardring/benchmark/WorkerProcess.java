@@ -20,14 +20,19 @@ final class WorkerProcess implements AutoCloseable {
     private String task = "starting";
     private boolean cold = true;
 
-    WorkerProcess(Contender contender, String addresses, List<String> jvmOptions) {
-        this(contender, jvmOptions, Worker.class, List.of(contender.id(), addresses));
+    WorkerProcess(Contender contender, Options options) {
+        this(contender, options.java(), options.jvmOptions(), Worker.class, List.of(contender.id()));
     }
 
     /** Runs another main class that replies as a worker does. */
     WorkerProcess(Contender contender, List<String> jvmOptions, Class<?> main, List<String> arguments) {
+        this(contender, javaIn(System.getProperty("java.home")), jvmOptions, main, arguments);
+    }
+
+    private WorkerProcess(
+            Contender contender, Path java, List<String> jvmOptions, Class<?> main, List<String> arguments) {
         List<String> command = new ArrayList<>();
-        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add(java.toString());
         command.addAll(jvmOptions);
         command.add(main.getName());
         command.addAll(arguments);
@@ -42,6 +47,27 @@ final class WorkerProcess implements AutoCloseable {
         this.requests = new PrintWriter(process.outputWriter(UTF_8), true);
         this.replies = process.inputReader(UTF_8);
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+    }
+
+    static Path javaIn(String jdk) {
+        return Path.of(jdk, "bin", "java");
+    }
+
+    /** Waits until a {@link Worker} has started. */
+    Runtime.Version awaitJava() {
+        return Runtime.Version.parse(reply());
+    }
+
+    /** Does not wait: {@link #awaitReady} does. */
+    void connect(String addresses) {
+        task = "connecting";
+        requests.println(Worker.CONNECT + addresses);
+    }
+
+    void disconnect() {
+        task = "disconnecting";
+        requests.println(Worker.DISCONNECT);
+        reply();
     }
 
     void awaitReady() {
