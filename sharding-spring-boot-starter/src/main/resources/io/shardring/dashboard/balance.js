@@ -2,7 +2,7 @@
 
 import { $, h, render, svg } from './dom.js';
 import { FEW, max } from './figures.js';
-import * as format from './format.js';
+import { byName } from './format.js';
 
 const WIDTH = 340;
 const HEIGHT = 64;
@@ -28,7 +28,7 @@ export function showBalance(nodes, selected) {
   $('balance').hidden = nodes.length <= FEW;
   render($('balance'), nodes.length > FEW && [
     svg('svg', { viewBox: `0 0 ${WIDTH} ${HEIGHT + 12}`, 'aria-hidden': 'true' },
-      nodes.toSorted((a, b) => format.naturally(a.name, b.name)).map(column),
+      byName(nodes).map(column),
       svg('line', { x2: WIDTH, y1: y(1), y2: y(1) })),
     h('figcaption', {}, 'Each node’s keys, against the line of its share'),
   ]);

@@ -3,8 +3,9 @@
 import * as api from './api.js';
 import { confirmed } from './confirm.js';
 import { $, onSubmit, render, whileBusy } from './dom.js';
+import { byName } from './format.js';
 import { nodeForm } from './node-form.js';
-import { placementForm } from './placement-form.js';
+import { isOrdered, placementForm } from './placement-form.js';
 import { consequences, findings, has, preview } from './plan.js';
 import { note, notice } from './widgets.js';
 
@@ -20,7 +21,7 @@ export function editorPanel(refresh) {
     if (state.phase !== 'STABLE') return;
     if ($('editor').hidden) {
       base = state;
-      nodes = nodeForm($('draft-nodes'), base.layout, forget);
+      nodes = nodeForm($('draft-nodes'), isOrdered(base.placement) ? base.layout : byName(base.layout), forget);
       placement = placementForm($('draft-placement'), base.placement, adapt);
       adapt();
       markDown();
@@ -31,8 +32,8 @@ export function editorPanel(refresh) {
   }
 
   function close() {
+    if ($('editor').contains(document.activeElement)) $('edit').focus();
     $('editor').hidden = true;
-    $('edit').focus();
     forget();
   }
 

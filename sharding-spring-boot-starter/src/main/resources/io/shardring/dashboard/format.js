@@ -34,6 +34,8 @@ export const some = (names, limit = 6) =>
 /** Puts node2 before node10. */
 export const naturally = new Intl.Collator('en', { numeric: true }).compare;
 
+export const byName = nodes => nodes.toSorted((a, b) => naturally(a.name, b.name));
+
 export function placement({ type, virtualNodes, ...settings }) {
   const details = [...Object.values(settings), virtualNodes && `${count(virtualNodes)} virtual nodes`].filter(Boolean);
   return details.length ? `${type} (${details.join(', ')})` : type;

@@ -36,7 +36,7 @@ function facts({ weight, share, held, spans, label, server, traffic }, placement
 
 const charts = ({ name, traffic }) => h('div', { class: `charts ${colour(name)}`, 'data-key': 'charts' },
   figure('Commands/s', format.rate(traffic?.commandsPerSecond), chart(['commandsPerSecond'], name, format.rate)),
-  figure('Latency: p99 · p50 (dashed)', [format.millis(traffic?.p99Millis), h('span', { class: 'muted' }, ` · ${format.millis(traffic?.p50Millis)}`)],
+  figure('Latency: p99 · p50 (dashed)', [format.millis(traffic?.p99Millis), traffic?.p50Millis != null && h('span', { class: 'muted' }, ` · ${format.millis(traffic?.p50Millis)}`)],
     chart(['p99Millis', 'p50Millis'], name, format.millis)),
   figure('Errors/s', format.rate(traffic?.errorsPerSecond), chart(['errorsPerSecond'], name, format.rate)));
 

@@ -50,6 +50,7 @@ export function nodeForm(body, layout, changed) {
         button('↓', `Move ${whose} down`, own => own.nextSibling && own.before(own.nextSibling), { 'data-for': 'order' }),
         button('Remove', `Remove ${whose}`, remove, { class: 'remove' }))));
     if (node) originals.set(row, node);
+    row.addEventListener('input', () => (input(row, 'url').required = !isBlank(row)));
     body.append(row);
     return row;
   }

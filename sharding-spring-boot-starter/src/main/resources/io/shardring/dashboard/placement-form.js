@@ -24,6 +24,9 @@ const LABELS = {
   type: 'Type', hash: 'Hash', virtualNodes: 'Virtual nodes', distribution: 'Distribution', labels: 'Labels', hashTag: 'Hash tag', name: 'Name',
 };
 
+/** Whether a node's place in the list decides which keys it gets. */
+export const isOrdered = ({ type }) => TYPES[type].fields.includes('order');
+
 const field = (name, choices, value) => h('label', {}, LABELS[name], Array.isArray(choices)
   ? h('select', { name }, choices.map(choice => h('option', { selected: choice === value }, choice)))
   : h('input', { name, value, placeholder: choices, class: 'short' }));

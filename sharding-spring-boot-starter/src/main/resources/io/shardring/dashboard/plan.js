@@ -2,6 +2,7 @@
 
 import { h } from './dom.js';
 import * as format from './format.js';
+import { isOrdered } from './placement-form.js';
 import { ring, slotCount } from './ring.js';
 import { code, figure, nodeName, note, notice, table } from './widgets.js';
 import { yamlBlock } from './yaml.js';
@@ -19,7 +20,7 @@ export const preview = (request, map, plan) => [
     ring(map, { title: format.plural(request.nodes.length, 'node'), subtitle: 'preview', slots: slotCount(request.placement) }),
     plan && h('div', { class: 'figures' },
       figure('Keys to move', format.count(plan.keysToMove)),
-      figure(`Of all ${format.count(plan.keys)}`, format.percent(plan.keysToMove / plan.keys)),
+      plan.keys > 0 && figure(`Of all ${format.count(plan.keys)}`, format.percent(plan.keysToMove / plan.keys)),
       figure('Data to move', format.bytes(plan.bytesToMove)))),
   plan && h('div', { 'data-key': 'details' }, details(plan)),
 ];
@@ -61,15 +62,19 @@ export function consequences({ layout, placement }, request, plan) {
     .some(field => field in node && node[field] !== String(before.get(node.name)[field] ?? ''));
   const line = (title, names) => names.length > 0 && h('li', {}, h('strong', {}, `${title} `), format.some(names, 10));
   const newPlacement = Object.entries(request.placement).some(([name, value]) => value !== String(placement[name] ?? 'none'));
+  const kept = request.nodes.map(node => node.name).filter(name => before.has(name));
+  const reordered = isOrdered(placement) && layout.filter(old => kept.includes(old.name)).some((old, place) => old.name !== kept[place]);
   return [
     h('ul', {},
       line('Add', request.nodes.filter(node => !before.has(node.name)).map(named)),
       line('Remove', layout.filter(old => !request.nodes.some(node => node.name === old.name)).map(named)),
       line('Change', request.nodes.filter(node => before.has(node.name) && differs(node)).map(named)),
+      reordered && line('Reorder to', kept),
       newPlacement && line('Place keys by', [format.placement(request.placement)]),
-      line('Move', [`${format.count(plan.keysToMove)} of ${format.plural(plan.keys, 'key')} (${format.bytes(plan.bytesToMove)})`])),
+      line('Move', [plan.keysToMove === 0 ? 'no keys'
+        : `${format.count(plan.keysToMove)} of ${format.plural(plan.keys, 'key')} (${format.bytes(plan.bytesToMove)})`])),
     request.lost.length > 0 && notice('bad', `The keys on ${format.some(request.lost)} are given up. This cannot be reversed.`),
     request.force && notice('warn', 'The findings that need force are overridden.'),
-    note(`This is the ring of ${format.some([...before.keys()])}, through ${location.host}.`),
+    note(`This is the ring of ${format.some(format.byName(layout).map(node => node.name))}, through ${location.host}.`),
   ];
 }

@@ -30,15 +30,20 @@ export function ringPanel(select) {
   }
 
   async function locate() {
-    clearTimeout(typing);
     const key = $('key').value;
     const lookUp = ++lookUps;
     const answer = key ? await api.get('/locate', { key }).catch(error => error) : null;
     if (lookUp !== lookUps) return;
     location = answer instanceof Error ? null : answer;
     render($('location'), answer instanceof Error ? notice('warn', answer.message) : location && describe(location));
-    if (location) select(location.node);
     draw();
+    return location;
+  }
+
+  async function locateAndSelect() {
+    clearTimeout(typing);
+    const found = await locate();
+    if (found) select(found.node);
   }
 
   function pickOut(name) {
@@ -63,10 +68,10 @@ export function ringPanel(select) {
     }
   }
 
-  onSubmit($('locate'), locate);
+  onSubmit($('locate'), locateAndSelect);
   $('key').addEventListener('input', () => {
     clearTimeout(typing);
-    typing = setTimeout(locate, TYPING_PAUSE_MILLIS);
+    typing = setTimeout(locateAndSelect, TYPING_PAUSE_MILLIS);
   });
   on($('placement'), 'click', '[data-node]', shape => select(shape.dataset.node));
   for (const area of [$('placement'), $('nodes')]) {

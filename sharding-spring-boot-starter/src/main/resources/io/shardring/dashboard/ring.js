@@ -55,6 +55,7 @@ function geometry(owners) {
     names,
     scattered,
     lanes,
+    crowded: scattered && !lanes,
     stretches,
     width: lanes ? pitch - 3 : pitch,
     pieces: (scattered ? runs(thinned(owners)) : stretches).map(withGap),
@@ -63,18 +64,23 @@ function geometry(owners) {
   };
 }
 
+const paint = (name, down) => (down.includes(name) ? 'down' : colour(name));
+
 function arcs(shape, name, highlight, down) {
   const radius = shape.radius(name);
   const emphasis = highlight != null && name !== highlight ? 'dimmed' : '';
-  return svg('g', { class: `arcs ${colour(name)} ${emphasis} ${down.includes(name) ? 'down' : ''}`, 'data-key': name, 'data-node': name, 'stroke-width': shape.width },
+  return svg('g', { class: `arcs ${paint(name, down)} ${emphasis}`, 'data-key': name, 'data-node': name, 'stroke-width': shape.width },
     svg('title', {}, name),
     shape.lanes && svg('circle', { class: 'lane', r: radius }),
-    svg('path', { 'stroke-width': down.includes(name) && shape.width / 3, d: outline(shape.pieces, name, radius) }));
+    svg('path', { 'stroke-width': down.includes(name) && !shape.crowded && shape.width / 3, d: outline(shape.pieces, name, radius) }));
 }
 
 /** In a crowd, the thinned ring may have no arc of the node that is picked out, so all its steps are drawn on top. */
-const allSteps = (shape, name) => svg('path', {
-  class: `steps ${colour(name)}`, 'data-key': 'steps', 'stroke-width': shape.width, d: outline(shape.stretches.map(widened), name, shape.radius(name)),
+const allSteps = (shape, name, down) => svg('path', {
+  class: `steps ${paint(name, down)}`,
+  'data-key': 'steps',
+  'stroke-width': shape.width,
+  d: outline(shape.stretches.map(widened), name, shape.radius(name)),
 });
 
 /** Names a stretch that is long enough, inside the ring and never upside down. */
@@ -94,7 +100,7 @@ const slotScale = slots => [0, 1, 3, 4, 5, 7].map(eighth =>
 function moving({ owners, before }) {
   const changes = owners.map((owner, step) => owner !== before[step]);
   const pieces = runs(runs(changes).length > STEPS ? thinned(changes) : changes);
-  return svg('path', { class: 'moving', 'data-key': 'moving', d: outline(pieces, true, OUTER + 8) });
+  return svg('path', { class: 'moving', 'data-key': 'moving', d: outline(pieces, true, OUTER + 6) });
 }
 
 function pin({ position, node }, shape) {
@@ -106,7 +112,7 @@ function pin({ position, node }, shape) {
 
 function caption(map, { lanes, scattered, names }, down) {
   return h('figcaption', {},
-    lanes && h('p', { class: 'legend' }, 'From the outside in', names.map(name => h('span', {}, nodeName(name), down.includes(name) && [' ', upOrDown('DOWN')]))),
+    lanes && h('p', { class: 'legend' }, 'Outside in:', names.map(name => h('span', {}, nodeName(name), down.includes(name) && [' ', upOrDown('DOWN')]))),
     !scattered && down.length > 0 && h('p', {}, 'A node that is down has thin arcs.'),
     scattered && h('p', {}, `The real arcs are finer; this is a sample.`),
     map.before && h('p', {}, map.comparable
@@ -126,7 +132,7 @@ export function ring(map, { title, subtitle, highlight, marker, slots, down = []
   return h('figure', { class: 'ring' },
     svg('svg', { viewBox: slots ? '-186 -200 372 400' : '-186 -186 372 372', role: 'img', 'aria-label': `The ring: ${title} ${subtitle}` },
       shape.names.filter(Boolean).map(name => arcs(shape, name, highlight, down)),
-      highlight != null && shape.scattered && !shape.lanes && allSteps(shape, highlight),
+      highlight != null && shape.crowded && allSteps(shape, highlight, down),
       svg('g', { 'data-key': 'labels' },
         !shape.scattered && shape.stretches.map(stretch => label(stretch, shape.inner - 14)),
         slots ? slotScale(slots) : null),
