@@ -78,10 +78,13 @@ final class Chromium implements BeforeAllCallback, AfterEachCallback, AfterAllCa
     @Override
     public void afterAll(ExtensionContext context) {
         if (context == owner) {
-            try (ChromeDriverService closing = service) {
+            try {
                 if (driver != null) {
                     driver.quit();
                 }
+            } finally {
+                // Its close() would leave the process running.
+                service.stop();
             }
         }
     }
