@@ -16,6 +16,13 @@ class KeyMaskTest {
             spring:session:sessions:0b6f1f0e-7c52-4f0a-9d52-3f1c1f7e8a11 | spring:session:sessions:*
             user_123:profile                | user_*:profile
             reset:jane.doe@example.com      | reset:*
+            app/accounts/jane.doe@corp.com  | app/accounts/*
+            reset:jane.doe%40example.com    | reset:*
+            reset:josé.o'neil@example.com   | reset:*
+            cart-42                         | cart-*
+            abcdefab-7c52-4f0a              | *
+            api:v2:users                    | api:v2:users
+            invite:KQZTRWBA                 | invite:*
             token:deadbeefcafe              | token:*
             api:sk_live_AbCdEfGhIjKlMn_opQR | api:*
             otp:qwrtzpsdfg                  | otp:*
@@ -38,6 +45,13 @@ class KeyMaskTest {
                         .isEqualTo("token:*");
             }
         }
+    }
+
+    @Test
+    void theLettersAmongABinaryIdsBytesDoNotShow() {
+        Bytes key = Bytes.of(HexFormat.of().parseHex("69643a" + "6162ff63640165669067"));
+
+        assertThat(Bytes.maskIds(key.readable())).isEqualTo("id:*");
     }
 
     @Test
