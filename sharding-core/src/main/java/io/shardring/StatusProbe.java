@@ -3,6 +3,7 @@ package io.shardring;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.lettuce.core.RedisException;
+import io.shardring.error.NodeUnavailableException;
 import io.shardring.error.ShardringException;
 import io.shardring.node.Futures;
 import io.shardring.node.Node;
@@ -79,6 +80,9 @@ final class StatusProbe {
         private volatile Answer last = asked.join();
         private volatile Optional<Sentinels.View> view = Optional.empty();
 
+        /** Why its last answer meant that it is down; or null. */
+        private volatile @Nullable String objection;
+
         Look(Node node) {
             this.node = node;
         }
@@ -111,6 +115,13 @@ final class StatusProbe {
                             last = new Answer(
                                     size.elements().get(0).isForbidden() ? null : OwnKeys.userKeys(size), fields);
                             return last;
+                        })
+                        .whenComplete((answer, failure) -> {
+                            Throwable cause = failure == null ? null : Futures.cause(failure);
+                            // The line knows better whether a lost connection is back.
+                            objection = cause == null || cause instanceof NodeUnavailableException
+                                    ? null
+                                    : cause.getMessage();
                         });
             }
             return asked;
@@ -124,7 +135,7 @@ final class StatusProbe {
             Duration silent = Collections.max(List.of(waited, node.line().silentFor()));
             boolean tooLong = silent.compareTo(STALE_AFTER) >= 0
                     || waited.equals(ring.settings().statusWait());
-            return tooLong ? "it sent nothing for " + silent.toMillis() + " ms" : null;
+            return tooLong ? "it sent nothing for " + silent.toMillis() + " ms" : objection;
         }
 
         private RingStatus.NodeStatus describe(Topology topology, Answer answer, @Nullable String error) {

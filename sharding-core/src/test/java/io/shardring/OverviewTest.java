@@ -102,6 +102,17 @@ class OverviewTest {
         assertThat(looks("b")).isLessThanOrEqualTo(1);
     }
 
+    @Test
+    void aNodeThatSaidItIsAReplicaStaysDownWhileItIsSlow() {
+        Shardring ring = site.start("ab");
+        site.direct("b").replicaof("127.0.0.1", site.server("a").port());
+        await().until(() -> ring.overview(true).ring().nodes().get(1).status() == RingStatus.Status.DOWN);
+
+        site.server("b").freeze();
+
+        assertThat(ring.overview(true).ring().nodes().get(1).status()).isEqualTo(RingStatus.Status.DOWN);
+    }
+
     private long looks(String node) {
         Matcher calls = Pattern.compile("cmdstat_dbsize:calls=(\\d+)")
                 .matcher(site.direct(node).info("commandstats"));
