@@ -7,9 +7,11 @@ install_debian_packages() {
   local missing=() entry
   for entry in javac:default-jdk-headless mvn:maven git:git curl:curl openssl:openssl \
     redis-server:redis-server redis-cli:redis-tools nutcracker:nutcracker \
-    chromium:chromium chromedriver:chromium-driver; do
+    chromium:chromium chromedriver:chromium-driver php:php-cli; do
     command -v "${entry%:*}" >/dev/null || missing+=("${entry#*:}")
   done
+  php -r 'new Redis();' >/dev/null 2>&1 || missing+=(php-redis)
+  /usr/bin/python3 -c 'import redis' 2>/dev/null || missing+=(python3-redis)
   ((${#missing[@]} > 0)) || return 0
   (
     # The tests start their own servers, so keep the packages from starting theirs.
