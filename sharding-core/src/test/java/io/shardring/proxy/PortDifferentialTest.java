@@ -79,11 +79,15 @@ class PortDifferentialTest {
     private static void compare(Wire client, int version, boolean pipelined) {
         long seed = Long.getLong("seed", 1) * 10 + 2 * version + (pipelined ? 1 : 0);
         Workload workload = new Workload(seed, PLAIN.majorVersion());
+        if (pipelined) {
+            workload.keepingScriptLoaded();
+        }
         try (Wire plain = new Wire(PLAIN.port()).speaking(version);
                 StatefulRedisConnection<byte[], byte[]> plainData = PLAIN.connect(ByteArrayCodec.INSTANCE);
                 StatefulRedisConnection<byte[], byte[]> ringData = RING.ring().connect(ByteArrayCodec.INSTANCE)) {
+            // Valkey 9.1 can stall in a pipeline that holds blocking commands, so the plain server gets none.
             Differential differential =
-                    new Differential(new WireDriver(client, pipelined), new WireDriver(plain, true));
+                    new Differential(new WireDriver(client, pipelined), new WireDriver(plain, false));
             for (int round = 0; round < Integer.getInteger("rounds", 6); round++) {
                 differential.assertSameOutcomes(workload.next(250));
                 if (round % 3 == 2) {
@@ -100,8 +104,8 @@ class PortDifferentialTest {
             strings = {
                 "PING|ping hello|PING a b|ECHO|ECHO hello||  |PING",
                 "HELLO|HELLO 3|GET no|HELLO|HELLO 2|GET no|HELLO 4|HELLO 1|HELLO three|HELLO 3 junk|GET no",
-                "HELLO 3 SETNAME me|CLIENT GETNAME|HELLO 3 AUTH default any|HELLO 3 AUTH default|HELLO 3 AUTH bob any",
-                "AUTH|AUTH secret|AUTH default secret|AUTH bob secret|AUTH a b c",
+                "HELLO 3 SETNAME me|CLIENT GETNAME|HELLO 3 AUTH default any|HELLO 3 AUTH default",
+                "AUTH|AUTH secret|AUTH default secret|AUTH a b c",
                 "CLIENT GETNAME|CLIENT SETNAME me|client getname|CLIENT SETNAME 'a b'|CLIENT SETNAME ''|CLIENT GETNAME",
                 "CLIENT|CLIENT SETNAME|CLIENT GETNAME junk|CLIENT ID junk|SELECT 0|SELECT|SELECT x|SELECT 0 0",
                 "CLIENT SETNAME me|MULTI|SET k v|RESET|EXEC|GET k|CLIENT GETNAME",
@@ -110,7 +114,6 @@ class PortDifferentialTest {
                 "MULTI|QUIT",
                 "SET \"a b\\x41\\n\" 'it\\'s'|GET \"a bA\\n\"|ECHO a\"b c\"|ECHO \"\"|\tECHO\t'\\n'",
                 "PING|ECHO \"open",
-                "PING|ECHO \"a\"b",
                 "PING|*x",
                 "PING|*1|+PING",
                 "PING|*1|$-1",

@@ -33,16 +33,18 @@ class PortReshardTest {
         Shardring ring = site.start(site.settings("ab").reshard(ReshardSettings.DEFAULTS.withKeysPerSecond(500)));
         int port = ring.openProxy(ProxySettings.onPort(0)).port();
         RedisServer server = site.spare("--hz", "500");
-        Workload workload = new Workload(Long.getLong("seed", 1), server.majorVersion()).withoutWatches();
+        Workload workload = new Workload(Long.getLong("seed", 1), server.majorVersion())
+                .withoutWatches()
+                .keepingScriptLoaded();
         try (Wire two = new Wire(port);
                 Wire three = new Wire(port).speaking(3);
                 Wire plainTwo = new Wire(server.port());
                 Wire plainThree = new Wire(server.port()).speaking(3);
                 StatefulRedisConnection<byte[], byte[]> plainData = server.connect(ByteArrayCodec.INSTANCE)) {
             List<Differential> ways = List.of(
-                    new Differential(new WireDriver(two, true), new WireDriver(plainTwo, true)),
-                    new Differential(new WireDriver(three, true), new WireDriver(plainThree, true)),
-                    new Differential(new WireDriver(two, false), new WireDriver(plainTwo, true)));
+                    new Differential(new WireDriver(two, true), new WireDriver(plainTwo, false)),
+                    new Differential(new WireDriver(three, true), new WireDriver(plainThree, false)),
+                    new Differential(new WireDriver(two, false), new WireDriver(plainTwo, false)));
 
             Churn.during(
                     site,

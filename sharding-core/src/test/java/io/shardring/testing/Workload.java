@@ -39,6 +39,7 @@ public final class Workload {
     private final long start = System.currentTimeMillis();
     private final String refusedInMulti;
     private boolean watches = true;
+    private boolean keepsScriptLoaded;
     private long streamId;
 
     /** Uses only the commands that a server of this major version has. */
@@ -74,10 +75,21 @@ public final class Workload {
         return this;
     }
 
+    /** A ring can know a script sooner than one Redis would: from a later command in a pipeline, on other keys. */
+    public Workload keepingScriptLoaded() {
+        keepsScriptLoaded = true;
+        return this;
+    }
+
     /** At least this many more actions. They leave no key watched and no transaction open. */
     public List<Action> next(int count) {
         List<Action> actions = new ArrayList<>();
         while (actions.size() < count) {
+            if (keepsScriptLoaded
+                    && (actions.isEmpty()
+                            || actions.get(actions.size() - 1).words().contains("FLUSH"))) {
+                actions.add(Action.of("SCRIPT", "LOAD", SCRIPTS.get("%move")));
+            }
             if (random.nextInt(20) == 0) {
                 addTransaction(actions);
             } else {
