@@ -6,7 +6,6 @@ import io.shardring.placement.Layout;
 import io.shardring.placement.PlacementType;
 import io.shardring.placement.Scheme;
 import io.shardring.ring.RingRecord;
-import io.shardring.settings.Seat;
 import io.shardring.settings.Seating;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +31,12 @@ public record ListedNode(
     }
 
     private static ListedNode of(Scheme scheme, Layout.Member member, String url) {
-        String impliedLabel =
-                Seating.label(scheme, new Seat(member.name(), member.weight(), null, null, null, null), member.index());
         return new ListedNode(
                 member.name(),
                 url,
                 member.weight(),
                 scheme.type() == PlacementType.RANGE ? member.spans().toString() : null,
                 scheme.type() == PlacementType.SLOTS ? member.spans().toString() : null,
-                member.label().equals(impliedLabel) ? null : member.label());
+                Seating.statedLabel(scheme, member));
     }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardring.placement.Layout;
 import io.shardring.placement.Scheme;
-import io.shardring.settings.Seat;
 import io.shardring.settings.Seating;
 import io.shardring.settings.ShardringSettings;
 import java.util.Map;
@@ -58,10 +57,9 @@ public final class Yaml {
         if (member.weight() != 1) {
             line(yaml, indent, "weight", member.weight());
         }
-        if (!member.label()
-                .equals(Seating.label(
-                        scheme, new Seat(member.name(), member.weight(), null, null, null, null), member.index()))) {
-            line(yaml, indent, "label", quoted(member.label()));
+        String label = Seating.statedLabel(scheme, member);
+        if (label != null) {
+            line(yaml, indent, "label", quoted(label));
         }
         if (scheme.type().hasSpans()) {
             line(yaml, indent, scheme.type().text(), quoted(member.spans().toString()));

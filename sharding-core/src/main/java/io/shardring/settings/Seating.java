@@ -57,6 +57,12 @@ public record Seating(Scheme scheme, List<Seat> seats) {
                 seat.name(), seat.weight(), type.isOrdered() ? index : 0, label(scheme, seat, index), spans(seat));
     }
 
+    /** The label that the settings must state for this member, or null if its name, weight and place imply it. */
+    public static @Nullable String statedLabel(Scheme scheme, Layout.Member member) {
+        Seat unlabelled = new Seat(member.name(), member.weight(), null, null, null, null);
+        return member.label().equals(label(scheme, unlabelled, member.index())) ? null : member.label();
+    }
+
     /** What the other tool hashes for the node at this place in its list. Empty for other placements. */
     public static String label(Scheme scheme, Seat seat, int index) {
         String unnamed = seat.unnamed();
