@@ -56,8 +56,6 @@ final class Checker {
         CALL,
         LAG,
         ROLLBACK,
-        KILL_OF_SOURCE,
-        END_OF_MOVE,
         RETURN
     }
 
@@ -87,8 +85,6 @@ final class Checker {
                 case CALL -> open.add(event.call);
                 case LAG -> change(event, world -> world.holding(world.state.entry, world.state.entry));
                 case ROLLBACK -> change(event, world -> world.holding(world.state.copy, Entry.ABSENT));
-                case KILL_OF_SOURCE -> change(event, world -> world);
-                case END_OF_MOVE -> change(event, world -> world.holding(world.state.entry, Entry.ABSENT));
                 case RETURN -> {
                     if (!explain(event.call)) {
                         return Optional.of(describe(event.call, calls));
@@ -114,10 +110,6 @@ final class Checker {
             if (loss.owned().test(key)) {
                 events.add(new Event(loss.since(), Kind.LAG, null));
                 events.add(new Event(loss.killed(), Kind.ROLLBACK, null));
-            } else if (loss.formerlyOwned().test(key)) {
-                events.add(new Event(loss.since(), Kind.LAG, null));
-                events.add(new Event(loss.killed(), Kind.KILL_OF_SOURCE, null));
-                events.add(new Event(loss.stable(), Kind.END_OF_MOVE, null));
             }
         }
         events.sort(Comparator.comparingLong(Event::time).thenComparing(Event::kind));
@@ -162,7 +154,10 @@ final class Checker {
             rivals.add(world.spent);
             reached.add(world);
             if (!isFarEnough.test(world)) {
-                replicate(world, now).ifPresent(unexplored::add);
+                if (lagging) {
+                    // Before a kill the replica can catch up.
+                    unexplored.add(world.holding(world.state.entry, world.state.entry));
+                }
                 open.stream()
                         .filter(call -> isNext(world, call))
                         .flatMap(call -> run(world, call, now))
@@ -170,17 +165,6 @@ final class Checker {
             }
         }
         return reached.stream().sorted(Comparator.comparingInt(world -> world.spent.size()));
-    }
-
-    /** Before a kill the replica can catch up. After it, a source's copy can take the place of a key that is gone. */
-    private Optional<World> replicate(World world, long now) {
-        Entry entry = world.state.entry;
-        if (lagging) {
-            return Optional.of(world.holding(entry, entry));
-        }
-        return world.state.copy.exists() && (!entry.exists() || mayHaveExpired(entry, now))
-                ? Optional.of(world.holding(world.state.copy, Entry.ABSENT))
-                : Optional.empty();
     }
 
     private static boolean mayHaveExpired(Entry entry, long now) {

@@ -55,8 +55,7 @@ class CheckerTest {
     }
 
     @ParameterizedTest(name = "{0}")
-    @DisplayName(
-            "A kill at 20, with a replica that had everything at 10 and a move that ends at 30, explains only so much")
+    @DisplayName("A kill at 20, with a replica that had everything at 10, explains only so much")
     @CsvSource(delimiter = '|', textBlock = """
             a write in the window is undone      | owned   | 0 | 1-2 SET 5 OK; 11-12 SET 6 OK; 21-22 GET 5
             a write in the window is kept        | owned   | 0 | 1-2 SET 5 OK; 11-12 SET 6 OK; 21-22 GET 6
@@ -67,8 +66,8 @@ class CheckerTest {
             a write is undone before the kill    | owned   | 1 | 11-12 SET 5 OK; 13-14 GET null
             a write is undone after it was seen  | owned   | 1 | 11-12 SET 5 OK; 21-22 GET 5; 23-24 GET null
             another group's write is undone      | neither | 1 | 11-12 SET 5 OK; 21-22 GET null
-            a deleted key comes back             | leaving | 0 | 1-2 SET 5 OK; 11-12 DEL 1; 21-22 GET null; 31-32 GET 5
-            an expired key comes back            | leaving | 0 | 1-2 SET 5 OK; 11-12 SET_PXAT 6@15 OK; 21-22 GET 5
+            a deleted key comes back             | leaving | 1 | 1-2 SET 5 OK; 11-12 DEL 1; 21-22 GET null; 31-32 GET 5
+            an expired key comes back            | leaving | 1 | 1-2 SET 5 OK; 11-12 SET_PXAT 6@15 OK; 21-22 GET 5
             a key deleted earlier comes back     | leaving | 1 | 1-2 SET 5 OK; 3-4 DEL 1; 21-22 GET 5
             a key comes back twice               | leaving | 1 | 1-2 SET 5 OK; 11-12 DEL 1; 21-22 DEL 1; 23-24 GET 5
             a key comes back after the move      | leaving | 1 | 1-2 SET 5 OK; 31-32 DEL 1; 33-34 GET 5
@@ -76,7 +75,7 @@ class CheckerTest {
             a moving key is lost                 | leaving | 1 | 1-2 SET 5 OK; 21-22 GET null
             """)
     void allowsOnlyWhatALaggingReplicaExplains(String claim, String key, int violations, String history) {
-        Loss loss = new Loss("owned"::equals, "leaving"::equals, nanos("10"), nanos("20"), nanos("30"));
+        Loss loss = new Loss("owned"::equals, nanos("10"), nanos("20"));
 
         assertThat(Checker.violations(parse(key, history), List.of(loss))).hasSize(violations);
     }

@@ -100,8 +100,7 @@ class FailoverTest {
                 "Killed " + victim + " as " + role + " at " + killed + ", " + before.layout() + " to " + atKill);
         group.awaitPromotion();
         trial.finish();
-        long stable = trial.clock().now();
-        losses.add(new Loss(keysOf(victim, layout), keysOf(victim, before.layout()), since, killed, stable));
+        losses.add(new Loss(keysOf(victim, layout), since, killed));
         group.restartReplica();
         return role == Role.AT_REST || !atKill.isStable();
     }
