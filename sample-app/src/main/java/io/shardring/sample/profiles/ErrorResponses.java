@@ -30,7 +30,8 @@ class ErrorResponses extends ResponseEntityExceptionHandler {
         return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, describe(failure));
     }
 
-    @Override protected @Nullable ResponseEntity<Object> handleHttpMessageNotReadable(
+    @Override
+    protected @Nullable ResponseEntity<Object> handleHttpMessageNotReadable(
             HttpMessageNotReadableException failure, HttpHeaders headers, HttpStatusCode status, WebRequest request) {
         ProblemDetail problem = ProblemDetail.forStatusAndDetail(
                 status,
