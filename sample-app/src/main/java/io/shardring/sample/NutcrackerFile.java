@@ -4,6 +4,7 @@ import io.shardring.spring.importer.BadInputException;
 import io.shardring.spring.importer.Input;
 import io.shardring.spring.importer.TwemproxyImporter;
 import io.shardring.spring.importer.TwemproxyImporter.Pool;
+import io.shardring.spring.importer.TwemproxyImporter.Use;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -37,7 +38,7 @@ final class NutcrackerFile {
         Pool pool = read(input, environment.getProperty(POOL, ""));
         Map<String, Object> settings = new HashMap<>(pool.settings().properties());
         LOG.info("The proxy takes over the pool " + pool.name() + " of " + file + ".");
-        logNotes(pool);
+        pool.settings().notes().forEach(LOG::warn);
         leaveOutReplacedLayout(settings, environment);
         if (settings.get(PASSWORD) instanceof String password) {
             // In this file it is no placeholder.
@@ -59,18 +60,10 @@ final class NutcrackerFile {
 
     private static Pool read(Input input, String pool) {
         try {
-            return TwemproxyImporter.read(input, pool.isBlank() ? null : pool);
+            return TwemproxyImporter.read(input, pool.isBlank() ? null : pool, Use.PROXY);
         } catch (BadInputException e) {
             throw new BadInputException(String.valueOf(e.getMessage()).replace("--pool", "--" + POOL + "=NAME"));
         }
-    }
-
-    /** The importer's notes are for an application with no port, and for settings that are printed. */
-    private static void logNotes(Pool pool) {
-        pool.settings().notes().stream()
-                .filter(note -> !note.startsWith("listen ") && !note.startsWith("redis_auth is not printed"))
-                .map(note -> note.replace(" The application talks to the nodes itself.", ""))
-                .forEach(LOG::warn);
     }
 
     /** A reshard's YAML leaves out the default placement, so twemproxy's must not fill that gap. */

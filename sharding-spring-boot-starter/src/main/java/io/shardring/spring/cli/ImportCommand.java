@@ -6,6 +6,7 @@ import io.shardring.spring.importer.CodisImporter;
 import io.shardring.spring.importer.Imported;
 import io.shardring.spring.importer.Input;
 import io.shardring.spring.importer.TwemproxyImporter;
+import io.shardring.spring.importer.TwemproxyImporter.Use;
 import java.util.List;
 
 /** Prints the settings for another tool's fleet. */
@@ -30,7 +31,7 @@ final class ImportCommand {
                 words.stream().skip(1).distinct().map(terminal::input).toList();
         Imported imported;
         if (tool.equals("twemproxy") && files.size() == 1) {
-            imported = TwemproxyImporter.read(files.get(0), arguments.option("pool"))
+            imported = TwemproxyImporter.read(files.get(0), arguments.option("pool"), Use.APPLICATION)
                     .settings();
         } else if (tool.equals("codis") && !files.isEmpty()) {
             imported = CodisImporter.read(files);

@@ -22,9 +22,8 @@ public final class TwemproxyImporter {
     private static final int MEMCACHED_PORT = 11211;
     private static final String NO_EJECTION = "The twemproxy placement ejects no node.";
     private static final String NO_PROXY = "The application talks to the nodes itself.";
+    private static final List<String> OF_THE_PORT = List.of("backlog", "client_connections");
     private static final Map<String, String> DROPPED = Map.of(
-            "backlog", NO_PROXY,
-            "client_connections", NO_PROXY,
             "preconnect", "The ring connects when the application starts.",
             "server_connections", "The ring manages its own connections.",
             "tcpkeepalive", "Set socket options with a ShardringLettuceCustomizer.",
@@ -33,6 +32,7 @@ public final class TwemproxyImporter {
 
     private final Input input;
     private final String pool;
+    private final Use use;
 
     /** Each is removed when it is read, so that the rest can be named. */
     private final Map<String, Tree> unread;
@@ -48,7 +48,16 @@ public final class TwemproxyImporter {
      */
     public record Pool(String name, String listen, Imported settings) {}
 
-    private TwemproxyImporter(Input input, String pool, Tree tree) {
+    /** What takes the pool's place, which decides what the notes say. */
+    public enum Use {
+        /** An application with no port, whose settings are printed. */
+        APPLICATION,
+        /** A proxy, which takes over the pool's address and password too. */
+        PROXY
+    }
+
+    private TwemproxyImporter(Input input, String pool, Use use, Tree tree) {
+        this.use = use;
         this.input = input;
         this.pool = pool;
         this.unread = directives(tree);
@@ -59,7 +68,7 @@ public final class TwemproxyImporter {
      *
      * @throws BadInputException if there is no such pool, or its keys could not be found
      */
-    public static Pool read(Input input, @Nullable String pool) {
+    public static Pool read(Input input, @Nullable String pool, Use use) {
         Map<String, Tree> pools =
                 Tree.parse(input, withoutTabs(input.tidyText()), "YAML", 0).fields();
         if (pools.isEmpty()
@@ -73,7 +82,7 @@ public final class TwemproxyImporter {
             throw input.refusal(
                     "No pool is named \"" + name + "\". The pools are " + String.join(", ", pools.keySet()) + ".");
         }
-        TwemproxyImporter importer = new TwemproxyImporter(input, name, chosen);
+        TwemproxyImporter importer = new TwemproxyImporter(input, name, use, chosen);
         if (!pools.isEmpty()) {
             importer.notes.add(
                     "Only the pool " + name + " was imported, not " + String.join(", ", pools.keySet()) + ".");
@@ -127,7 +136,7 @@ public final class TwemproxyImporter {
         readServers();
         readConnection();
         String listen = take("listen").text().strip();
-        if (!listen.isEmpty()) {
+        if (!listen.isEmpty() && use == Use.APPLICATION) {
             dropped("listen", NO_PROXY);
         }
         if (isTrue(take("auto_eject_hosts"))) {
@@ -139,9 +148,15 @@ public final class TwemproxyImporter {
         unread.keySet()
                 .forEach(name -> dropped(
                         // A missing space can have made a password part of the name.
-                        name.replaceFirst("(?s)(?<=^redis_auth).+|\\W.*", "..."),
-                        DROPPED.getOrDefault(name, "twemproxy 0.5 has no such setting. Check its spelling.")));
+                        name.replaceFirst("(?s)(?<=^redis_auth).+|\\W.*", "..."), whyDropped(name)));
         return new Pool(pool, listen, new Imported(input.name(), settings, more, notes));
+    }
+
+    private String whyDropped(String name) {
+        if (OF_THE_PORT.contains(name)) {
+            return use == Use.APPLICATION ? NO_PROXY : "";
+        }
+        return DROPPED.getOrDefault(name, "twemproxy 0.5 has no such setting. Check its spelling.");
     }
 
     private void readPlacement() {
@@ -223,6 +238,8 @@ public final class TwemproxyImporter {
         }
         if (!password.isEmpty()) {
             settings.password(password);
+        }
+        if (!password.isEmpty() && use == Use.APPLICATION) {
             notes.add("redis_auth is not printed. Put it in the environment variable " + Imported.PASSWORD_VARIABLE
                     + ".");
         }
@@ -262,7 +279,7 @@ public final class TwemproxyImporter {
     }
 
     private void dropped(String setting, String reason) {
-        notes.add(setting + " does not carry over. " + reason);
+        notes.add((setting + " does not carry over. " + reason).stripTrailing());
     }
 
     private BadInputException refusal(String problem) {

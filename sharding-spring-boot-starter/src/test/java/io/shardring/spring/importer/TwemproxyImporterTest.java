@@ -4,6 +4,7 @@ import static io.shardring.spring.importer.Texts.input;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.shardring.spring.importer.TwemproxyImporter.Use;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -31,7 +32,7 @@ class TwemproxyImporterTest {
             """;
 
     private static Imported read(String text) {
-        return TwemproxyImporter.read(input(text), null).settings();
+        return TwemproxyImporter.read(input(text), null, Use.APPLICATION).settings();
     }
 
     @Test
@@ -78,7 +79,7 @@ class TwemproxyImporterTest {
 
     @Test
     void givesAProgramThePasswordAndTheListenAddress() {
-        TwemproxyImporter.Pool pool = TwemproxyImporter.read(input(POOL), "alpha");
+        TwemproxyImporter.Pool pool = TwemproxyImporter.read(input(POOL), "alpha", Use.APPLICATION);
 
         assertThat(pool.listen()).isEqualTo("127.0.0.1:22121");
         assertThat(pool.settings().properties())
@@ -93,7 +94,9 @@ class TwemproxyImporterTest {
         String expected = read(POOL).yaml();
 
         assertThat(Texts.savedForms(POOL))
-                .map(form -> TwemproxyImporter.read(form, null).settings().yaml())
+                .map(form -> TwemproxyImporter.read(form, null, Use.APPLICATION)
+                        .settings()
+                        .yaml())
                 .containsOnly(expected);
         assertThat(read(POOL.replace("\"{}\"", "{}").replace("hash: murmur", "Hash:\tMURMUR"))
                         .yaml())
@@ -107,9 +110,9 @@ class TwemproxyImporterTest {
 
         assertThat(read(memcached + POOL).notes()).contains("Only the pool alpha was imported, not pages.");
         assertThatThrownBy(() -> read(POOL + second)).hasMessageContainingAll("alpha, beta", "--pool");
-        assertThatThrownBy(() -> TwemproxyImporter.read(input(POOL + second), "gamma"))
+        assertThatThrownBy(() -> TwemproxyImporter.read(input(POOL + second), "gamma", Use.APPLICATION))
                 .hasMessageContaining("alpha, beta");
-        assertThat(TwemproxyImporter.read(input(POOL + second), "beta")
+        assertThat(TwemproxyImporter.read(input(POOL + second), "beta", Use.APPLICATION)
                         .settings()
                         .yaml())
                 .contains("10.0.0.8", "fnv1a_64", "ketama")
@@ -143,7 +146,7 @@ class TwemproxyImporterTest {
     void refusesWhatIsNoConfiguration() {
         assertThatThrownBy(() -> read("")).hasMessageContaining("not a nutcracker.yml");
         assertThatThrownBy(() -> read("#".repeat(Input.MAX_CHARACTERS + 1))).hasMessageContaining("4 MB");
-        assertThatThrownBy(() -> TwemproxyImporter.read(input(new byte[] {'a', (byte) 0x8b}), null))
+        assertThatThrownBy(() -> TwemproxyImporter.read(input(new byte[] {'a', (byte) 0x8b}), null, Use.APPLICATION))
                 .hasMessageContaining("UTF-8");
     }
 }
