@@ -7,7 +7,6 @@ import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -25,10 +24,6 @@ final class PropertyNameCheck implements BeanFactoryPostProcessor {
             paths(ShardringProperties.class).toList();
     private static final List<String> NODE_SETTINGS =
             paths(ShardringProperties.Node.class).toList();
-
-    /** Kubernetes sets these variables for any service whose name starts with "sharding-redis". */
-    private static final Pattern SERVICE_LINK =
-            Pattern.compile("(?i)(.*\\.)?(service\\.(host|port.*)|port(\\.\\d+\\.tcp.*)?)");
 
     private final Environment environment;
 
@@ -67,7 +62,7 @@ final class PropertyNameCheck implements BeanFactoryPostProcessor {
                 || name.means(NODE + ".slots.0")
                 || NODE_SETTINGS.stream().anyMatch(setting -> name.means(NODE + "." + setting))
                 || isEmptyGroup(name)
-                || (name.variable() && SERVICE_LINK.matcher(name.path()).matches());
+                || ServiceLinks.mayBeOne(name);
     }
 
     /** YAML gives "ssl:" with nothing below it as an empty value. */

@@ -1,6 +1,5 @@
 package io.shardring.spring.autoconfigure;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.shardring.settings.InvalidSettingsException;
@@ -11,7 +10,8 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
-import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.ssl.SslBundles;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Condition;
@@ -31,8 +31,14 @@ final class ProxyConfiguration {
     @Bean
     @Conditional({OnRingCondition.class, OnPort.class})
     ShardringProxy shardringProxy(
-            ShardringConnectionFactory factory, ShardringProperties properties, ObjectProvider<SslBundles> bundles) {
-        return new ShardringProxy(factory, settings(properties.proxy(), bundles));
+            ShardringConnectionFactory factory,
+            ShardringProperties properties,
+            ObjectProvider<SslBundles> bundles,
+            Environment environment) {
+        int port = ServiceLinks.portBinder(environment)
+                .bind(PORT, Bindable.of(Integer.class), new ValueBindHandler(BindHandler.DEFAULT))
+                .get();
+        return new ShardringProxy(factory, settings(port, properties.proxy(), bundles));
     }
 
     /** Only a warning, so that one profile can hold the port and all can share its other settings. */
@@ -41,7 +47,8 @@ final class ProxyConfiguration {
         return () -> {
             if (!OnRingCondition.isSwitchedOff(environment)
                     && PropertyNames.below(PREFIX, environment).stream()
-                            .anyMatch(name -> hasPort(environment) || !name.means("port"))
+                            .anyMatch(name ->
+                                    hasPort(environment) || !(name.means("port") || ServiceLinks.mayBeOne(name)))
                     && port.getIfAvailable() == null) {
                 LogFactory.getLog(ProxyConfiguration.class)
                         .warn(PREFIX + ".* has no effect, and the Redis protocol port stays closed, because "
@@ -51,9 +58,10 @@ final class ProxyConfiguration {
         };
     }
 
-    private static ProxySettings settings(ShardringProperties.Proxy proxy, ObjectProvider<SslBundles> bundles) {
+    private static ProxySettings settings(
+            int port, ShardringProperties.Proxy proxy, ObjectProvider<SslBundles> bundles) {
         try {
-            ProxySettings defaults = ProxySettings.onPort(requireNonNull(proxy.port()));
+            ProxySettings defaults = ProxySettings.onPort(port);
             return new ProxySettings(
                     defaults.port(),
                     References.resolved(PREFIX + ".address", proxy.address()),
@@ -73,7 +81,10 @@ final class ProxyConfiguration {
 
     /** An empty value counts as none, so that a profile or a variable can close the port. */
     private static boolean hasPort(Environment environment) {
-        return !Binder.get(environment).bind(PORT, String.class).orElse("").isBlank();
+        return !ServiceLinks.portBinder(environment)
+                .bind(PORT, String.class)
+                .orElse("")
+                .isBlank();
     }
 
     static final class OnPort implements Condition {

@@ -11,6 +11,7 @@ import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.BindHandler;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
+import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.convert.ApplicationConversionService;
 import org.springframework.core.convert.ConversionFailedException;
@@ -26,7 +27,6 @@ import org.springframework.util.unit.DataSize;
 final class ValueBindHandler extends AbstractBindHandler {
     private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of(ShardringProperties.PREFIX);
     private static final ConfigurationPropertyName EJECT_AFTER = ROOT.append("eject-after");
-    private static final ConfigurationPropertyName PROXY_PORT = ConfigurationPropertyName.of(ProxyConfiguration.PORT);
 
     ValueBindHandler(BindHandler parent) {
         super(parent);
@@ -53,13 +53,9 @@ final class ValueBindHandler extends AbstractBindHandler {
                 && failed.getValue() instanceof String text) {
             return convertTidied(name, text, type);
         }
-        if (name.equals(PROXY_PORT)
-                && error instanceof ConversionFailedException failed
-                && String.valueOf(failed.getValue()).startsWith("tcp://")) {
-            throw SetupException.invalid(
-                    name,
-                    "The value is a tcp:// address, as Kubernetes sets it for a service named sharding-redis-proxy.",
-                    "Set SHARDING_REDIS_PROXY_PORT to a number or to nothing, or give the pod enableServiceLinks: false.");
+        ConfigurationProperty property = context.getConfigurationProperty();
+        if (property != null && ServiceLinks.hidesPort(property)) {
+            return null;
         }
         throw unreadable(name, type);
     }

@@ -50,6 +50,23 @@ class ProxyPortTest {
     }
 
     @Test
+    void aKubernetesServiceNamedLikeThePortNeitherOpensNorHidesIt() {
+        Map<String, Object> links = Map.of(
+                "SHARDING_REDIS_PROXY_PORT", "tcp://127.0.0.1:6380",
+                "SHARDING_REDIS_PROXY_PORT_6380_TCP", "tcp://127.0.0.1:6380",
+                "SHARDING_REDIS_PROXY_PORT_6380_TCP_PORT", "6380",
+                "SHARDING_REDIS_PROXY_SERVICE_HOST", "127.0.0.1");
+        ApplicationContextRunner pod = ring().withInitializer(context -> context.getEnvironment()
+                .getPropertySources()
+                .addFirst(new SystemEnvironmentPropertySource("pod-systemEnvironment", links)));
+
+        assertThat(logOfStartWithNoPort(pod)).doesNotContain("stays closed");
+        pod.withPropertyValues(PROXY + "port=${unset:0}")
+                .run(app ->
+                        assertThat(app.getBean(ShardringProxy.class).getPort()).isPositive());
+    }
+
+    @Test
     void aLazyApplicationServesAndStaysAliveExactlyWhileItRuns() throws IOException {
         int port;
         Thread keepAlive;

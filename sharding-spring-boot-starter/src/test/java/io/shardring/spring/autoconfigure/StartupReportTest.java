@@ -63,7 +63,7 @@ class StartupReportTest {
                 arguments(NODES + "proxy.host=localhost", "proxy.host", "proxy.address"),
                 arguments(NODES + "proxy.port=65536", "proxy.port", "0 to 65535"),
                 arguments(NODES + "proxy.port=${MISSING}", "proxy.port", "a whole number"),
-                arguments(NODES + "proxy.port=tcp://" + A, "proxy.port", "enableServiceLinks"),
+                arguments(NODES + "proxy.port=tcp://" + A, "proxy.port", "a whole number"),
                 arguments(PORT + "proxy.password=${MISSING}", "proxy.password", "placeholder"),
                 // No machine has this address, so nothing could listen on it even without the check.
                 arguments(PORT + "proxy.address=192.0.2.1", "proxy.password", "other machines"),
