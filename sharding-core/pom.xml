@@ -34,7 +34,6 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -66,6 +65,44 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- The public API, as docs/lettuce.md lists it. PublicApiTest keeps the two alike. -->
+          <sourceFileIncludes>
+            <include>io/shardring/Shardring.java</include>
+            <include>io/shardring/RingStatus.java</include>
+            <include>io/shardring/KeyLocation.java</include>
+            <include>io/shardring/error/ShardringException.java</include>
+            <include>io/shardring/error/CallTimeoutException.java</include>
+            <include>io/shardring/error/CommandRefusedException.java</include>
+            <include>io/shardring/error/NodeUnavailableException.java</include>
+            <include>io/shardring/error/OverloadedException.java</include>
+            <include>io/shardring/error/PartialFailureException.java</include>
+            <include>io/shardring/error/ReshardRefusedException.java</include>
+            <include>io/shardring/placement/CustomPlacement.java</include>
+            <include>io/shardring/proxy/RedisProxy.java</include>
+            <include>io/shardring/reshard/Resharding.java</include>
+            <include>io/shardring/reshard/ReshardRequest.java</include>
+            <include>io/shardring/reshard/ReshardPlan.java</include>
+            <include>io/shardring/reshard/ReshardStatus.java</include>
+            <include>io/shardring/settings/ShardringSettings.java</include>
+            <include>io/shardring/settings/NodeSettings.java</include>
+            <include>io/shardring/settings/PlacementSettings.java</include>
+            <include>io/shardring/settings/ProxySettings.java</include>
+            <include>io/shardring/settings/LettuceSettings.java</include>
+            <include>io/shardring/settings/ReshardSettings.java</include>
+            <include>io/shardring/settings/ReshardOverrides.java</include>
+            <include>io/shardring/settings/CrossTag.java</include>
+            <include>io/shardring/settings/ExistingKeys.java</include>
+            <include>io/shardring/settings/ReadFrom.java</include>
+            <include>io/shardring/settings/InvalidSettingsException.java</include>
+          </sourceFileIncludes>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -48,6 +48,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.github.codemonstur</groupId>
       <artifactId>embedded-redis</artifactId>
       <scope>test</scope>
@@ -144,6 +149,27 @@
         <configuration>
           <!-- These tests mostly start applications, which the optimising compiler only slows. -->
           <argLine>-XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- The public API, as docs/lettuce.md lists it. PublicApiTest keeps the two alike. -->
+          <sourceFileIncludes>
+            <include>io/shardring/spring/ShardringConnectionFactory.java</include>
+            <include>io/shardring/spring/ShardringProxy.java</include>
+            <include>io/shardring/spring/ShardringLettuceCustomizer.java</include>
+            <include>io/shardring/spring/NodeCredentials.java</include>
+            <include>io/shardring/spring/actuate/ShardringActuatorAutoConfiguration.java</include>
+            <include>io/shardring/spring/actuate/ShardringEndpoint.java</include>
+            <include>io/shardring/spring/autoconfigure/ShardringAutoConfiguration.java</include>
+            <include>io/shardring/spring/autoconfigure/ShardringProperties.java</include>
+            <include>io/shardring/spring/cli/CommandLine.java</include>
+            <include>io/shardring/spring/observe/ShardringObserveAutoConfiguration.java</include>
+          </sourceFileIncludes>
         </configuration>
       </plugin>
     </plugins>

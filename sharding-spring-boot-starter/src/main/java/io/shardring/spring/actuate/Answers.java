@@ -20,7 +20,7 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 
 /** The endpoint's JSON. As {@link OperationResponseBody}s, they are not reshaped by the application's JSON settings. */
-public final class Answers {
+final class Answers {
     private Answers() {}
 
     /** Does the work, and turns what can go wrong into a status and a message. */
