@@ -1,6 +1,9 @@
 package io.shardring.benchmark;
 
+import io.shardring.routing.CountingCost;
 import io.shardring.sample.local.ServerStartException;
+import java.util.Locale;
+import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 
 /** Runs the chosen parts of the benchmark, and prints their reports. */
@@ -20,6 +23,15 @@ public final class Benchmark {
         Comparison.run(options);
         if (options.lookup()) {
             System.out.println(KeyLookup.measure(options));
+        }
+        if (options.counting()) {
+            new Runner(Jmh.options(options, CountingCost.class).build())
+                    .run()
+                    .forEach(result -> System.out.printf(
+                            Locale.ROOT,
+                            "Counting, %s: %.0f ns%n",
+                            result.getPrimaryResult().getLabel(),
+                            result.getPrimaryResult().getScore()));
         }
         if (options.measuresProxies()) {
             System.out.println(ProxyBenchmark.measure(options));

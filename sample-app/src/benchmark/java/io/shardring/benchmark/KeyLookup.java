@@ -25,9 +25,6 @@ import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * Times the step from a key's bytes to its node, for each of {@link Lookups} in a JVM of its own. Public, and not final,
@@ -73,18 +70,9 @@ public class KeyLookup {
 
     /** Runs JMH, and returns a table for the report. */
     static String measure(Options options) throws RunnerException {
-        Collection<RunResult> results = new Runner(new OptionsBuilder()
-                        .include(KeyLookup.class.getName())
+        Collection<RunResult> results = new Runner(Jmh.options(options, KeyLookup.class)
                         .param(PLACEMENT, Lookups.all(KEYS).keySet().toArray(String[]::new))
-                        .forks(1)
-                        .jvmArgs(options.jvmOptions().toArray(String[]::new))
-                        .warmupIterations(2)
-                        .warmupTime(TimeValue.nanoseconds(options.warmup().toNanos() / 2))
-                        .measurementIterations(options.rounds())
-                        .measurementTime(TimeValue.nanoseconds(options.turn().toNanos()))
                         .addProfiler(GCProfiler.class)
-                        .shouldFailOnError(true)
-                        .verbosity(VerboseMode.SILENT)
                         .build())
                 .run();
         return "Key lookup on " + Lookups.NODES

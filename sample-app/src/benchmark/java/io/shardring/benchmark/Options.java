@@ -14,6 +14,7 @@ import java.util.stream.Stream;
  * What to run. The defaults are in the POM.
  *
  * @param lookup whether to time the key lookup
+ * @param counting whether to time the meters and the sampling of hot keys
  * @param reshard whether to time a reshard
  * @param failure whether to time a dead node and promotions
  * @param proxyCases those to run through the proxies
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 record Options(
         List<Workload> workloads,
         boolean lookup,
+        boolean counting,
         boolean reshard,
         boolean failure,
         List<ProxyCase> proxyCases,
@@ -39,12 +41,13 @@ record Options(
         Path java,
         Optional<Path> chart) {
     private static final String LOOKUP = "lookup";
+    private static final String COUNTING = "counting";
     private static final String RESHARD = "reshard";
     private static final String FAILURE = "failure";
     private static final String PROXY = "proxy-";
     private static final String DASHBOARD = "dashboard";
-    private static final List<String> ONLY_BY_NAME = List.of(RESHARD, FAILURE, DASHBOARD);
-    private static final List<String> OWN_REPORT = List.of(LOOKUP, RESHARD, FAILURE, DASHBOARD);
+
+    private static final List<String> OWN_REPORT = List.of(LOOKUP, COUNTING, RESHARD, FAILURE, DASHBOARD);
     // A fixed heap keeps resizing out of the figures. It comes first, so the user's options win.
     private static final String HEAP = "-Xms1g -Xmx1g";
 
@@ -64,6 +67,7 @@ record Options(
                         .map(Workload::named)
                         .toList(),
                 workloads.contains(LOOKUP),
+                workloads.contains(COUNTING),
                 workloads.contains(RESHARD),
                 workloads.contains(FAILURE),
                 ProxyCase.ALL.stream()
@@ -81,6 +85,7 @@ record Options(
                 java(properties),
                 chart(properties));
         if (!options.lookup
+                && !options.counting
                 && !options.measuresProxies()
                 && !((options.failure || options.dashboard) && options.contenders.contains(Contender.SHARDRING))
                 && !(options.reshard && !ReshardRun.among(options.contenders).isEmpty())
@@ -105,7 +110,7 @@ record Options(
         for (String item : properties.getProperty(option, "").trim().split("\\s*,\\s*", -1)) {
             List<String> matches = names.stream()
                     .filter(name -> (item.equals("all")
-                                    && !ONLY_BY_NAME.contains(name)
+                                    && !OWN_REPORT.contains(name)
                                     && !name.startsWith(PROXY)
                                     && !name.startsWith(WideWorkloads.PREFIX))
                             || name.equals(item)
