@@ -31,6 +31,10 @@ final class Admission implements Ring.Listener {
     private final Watchdog watchdog;
     private final Map<Node, Allowance> allowances = new ConcurrentHashMap<>();
     private final Allowance severalNodes;
+
+    /** For calls that wait behind a blocked one of their own connection, which can be for ever. */
+    private final Allowance heldBack;
+
     private volatile boolean closed;
 
     Admission(Ring ring) {
@@ -40,6 +44,8 @@ final class Admission implements Ring.Listener {
         watchdog = new Watchdog(loop);
         severalNodes = new Allowance(
                 "commands that need several nodes", ring.settings().nodes().size() + 1);
+        heldBack = new Allowance(
+                "commands behind a blocked one", ring.settings().nodes().size() + 1);
         ring.listen(this);
     }
 
@@ -70,7 +76,7 @@ final class Admission implements Ring.Listener {
             receiver.goesTo(node.config());
             throw new NodeUnavailableException(node.name(), down, false, null);
         }
-        Allowance allowance = room(node, command, receiver);
+        Allowance allowance = room(session, node, command, receiver);
         if (allowance == null) {
             return;
         }
@@ -96,9 +102,10 @@ final class Admission implements Ring.Listener {
     }
 
     /** Takes room for the command, waiting for it if the caller may. Null if the caller will offer it again. */
-    private @Nullable Allowance room(@Nullable Node node, Command command, Receiver receiver) {
-        Node charged = node != null || !severalNodes.isHalfFull() ? node : slowest(command);
-        Allowance allowance = charged == null ? severalNodes : allowance(charged);
+    private @Nullable Allowance room(Session session, @Nullable Node node, Command command, Receiver receiver) {
+        boolean waits = session.isBlocked();
+        Node charged = waits ? null : node != null || !severalNodes.isHalfFull() ? node : slowest(command);
+        Allowance allowance = charged != null ? allowance(charged) : waits ? heldBack : severalNodes;
         if (!allowance.tryTake(command.request())) {
             loop.wake();
             if (receiver.offersAgain()) {

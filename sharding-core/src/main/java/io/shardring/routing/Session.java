@@ -165,6 +165,11 @@ public final class Session {
         return shared;
     }
 
+    /** Whether its next call must wait for one that is blocked in Redis. */
+    boolean isBlocked() {
+        return !shared && !blocked.isEmpty();
+    }
+
     /** Notes a call that waits in Redis, before it is admitted. */
     void blocks(Call call) {
         holdsSomething = true;

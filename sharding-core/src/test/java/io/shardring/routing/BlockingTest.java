@@ -2,6 +2,7 @@ package io.shardring.routing;
 
 import static io.shardring.testing.TestRing.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.KeyValue;
 import io.lettuce.core.RedisFuture;
@@ -42,6 +43,22 @@ class BlockingTest {
         shared.sync().rpush("{q}jobs", "job");
 
         assertThat(pop.toCompletableFuture().join().getValue()).isEqualTo("job");
+    }
+
+    @Test
+    void writesPiledUpBehindABlockedPopLeaveRoomForTheNodesOtherCallers() {
+        String value = "x".repeat(1 << 20);
+        try (StatefulRedisConnection<String, String> own = RING.ring().connect()) {
+            own.async().blpop(0, "{q}jobs");
+            awaitBlocked(1);
+            RedisFuture<String> last;
+            do {
+                last = own.async().set("{q}held", value);
+            } while (!last.isDone());
+
+            assertThatThrownBy(last::get).hasMessageContaining("behind a blocked one");
+            assertThat(redis.set("{q}other", value)).isEqualTo("OK");
+        }
     }
 
     @Test

@@ -9,7 +9,7 @@ import { figure, nodeName, notice, table, upOrDown } from './widgets.js';
 
 export function showDetail(node, placement) {
   render($('detail'), node && [
-    h('header', {}, h('h2', {}, nodeName(node.name)), upOrDown(node.status), h('p', { class: 'muted mono' }, node.address)),
+    h('header', {}, h('h2', {}, nodeName(node.name)), upOrDown(node.status), node.address !== node.name && h('p', { class: 'muted mono' }, node.address)),
     node.error && notice('bad', node.error),
     facts(node, placement),
     charts(node),

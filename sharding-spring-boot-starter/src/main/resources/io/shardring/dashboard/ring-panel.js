@@ -91,5 +91,5 @@ export function ringPanel(select) {
 }
 
 const describe = ({ key, node, address, tag, slot }) =>
-  h('p', {}, code(key), ' belongs on ', h('strong', {}, nodeName(node)), ' ',
-    h('span', { class: 'muted' }, 'at ', address, slot != null && `, in slot ${slot}`, tag !== key && [', by its tag ', code(tag)]));
+  h('p', {}, code(key), ' belongs on ', h('strong', {}, nodeName(node)),
+    h('span', { class: 'muted' }, address !== node && ` at ${address}`, slot != null && `, in slot ${slot}`, tag !== key && [', by its tag ', code(tag)]));

@@ -58,7 +58,7 @@ function totals(nodes) {
     figure('Keys', format.count(sum(nodes, node => node.keys)),
       small(`on ${answering < nodes.length ? `${answering} of ` : ''}${format.plural(nodes.length, 'node')}`)),
     figure('Memory', format.bytes(ofServers('memoryBytes')), small(limited ? `of ${format.bytes(limited)}` : ofServers('memoryBytes') ? 'no overall limit' : 'not reported')),
-    figure('Connections', format.count(ofServers('clients')), small(`${format.rate(ofServers('commandsPerSecond'))} commands/s in all`)),
+    figure('Connections', format.count(ofServers('clients')), small(`sending ${format.rate(ofServers('commandsPerSecond'))} commands/s`)),
     figure('Commands/s from here', format.rate(traffic.commandsPerSecond), sparkline('commandsPerSecond')),
     figure('Slowest node, p99', format.millis(traffic.p99Millis), sparkline('p99Millis')),
     figure('Errors/s', format.rate(traffic.errorsPerSecond), sparkline('errorsPerSecond')),
