@@ -58,9 +58,10 @@ final class Admission implements Ring.Listener {
     /** Throws if there is no room for the command, or no ring. */
     void admit(Session session, Command command, Receiver receiver, boolean wake) {
         RedisException problem = closed ? new RedisException(CLOSED) : ring.problem();
-        if (problem != null) {
-            throw problem;
+        if (problem instanceof NodeUnavailableException awaited) {
+            ring.topology().nodes().stream().filter(node -> node.name().equals(awaited.node())).forEach(node -> receiver.goesTo(node.config()));
         }
+        if (problem != null) { throw problem; }
         boolean oneStep = isOneStep(command);
         boolean oneNode = oneStep || command.kind() == Kind.BLOCKING || command.kind() == Kind.TRANSACTION;
         Topology topology = ring.topology();
