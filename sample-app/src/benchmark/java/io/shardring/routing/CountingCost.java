@@ -35,7 +35,7 @@ public class CountingCost {
             IntStream.range(0, KEYS).mapToObj(i -> Bytes.of("user:" + i)).toList();
     private int next;
 
-    /** With a reading of the clock, and latencies up to about a millisecond. */
+    /** With a reading of the clock, which a batch's replies really share, and latencies up to about a millisecond. */
     @Benchmark
     public void eachReply() {
         traffic.written();

@@ -47,6 +47,7 @@ public final class Line implements Caller {
     private boolean dialling;
     private boolean closed;
     private volatile long connections;
+    private long readAt;
     private long backOffTicks;
     private long quietTicks;
     private volatile long writtenAt;
@@ -133,6 +134,11 @@ public final class Line implements Caller {
         List<Exchange> routed = unsent.stream().filter(Exchange::isRouted).toList();
         unsent.removeIf(Exchange::isRouted);
         return routed;
+    }
+
+    /** When the replies that are being passed on came. The clock is read once for all of them. */
+    public long readAt() {
+        return readAt;
     }
 
     public boolean isConnected() {
@@ -241,6 +247,7 @@ public final class Line implements Caller {
         backOffTicks = 0;
         shortestTrip = Long.MAX_VALUE;
         opened.onReady(this::ready);
+        opened.onRead(() -> readAt = System.nanoTime());
         opened.closed().thenRun(() -> {
             link = null;
             stopHolding();

@@ -33,14 +33,20 @@ public final class Link extends ChannelInboundHandlerAdapter implements Caller {
     /** Each write copies about this much at most, so that a long queue does not double in memory. */
     private static final int MAX_WRITE = 256 * 1024;
 
+    private static final int MIN_REQUEST = 128;
+
     private final String node;
     private final Queue<Exchange> inFlight = new ArrayDeque<>();
     private final ReplyReader reader = new ReplyReader();
     private final CompletableFuture<String> closed = new CompletableFuture<>();
     private final ChannelHandlerContext context;
     private Runnable onReady = () -> {};
+    private Runnable onRead = () -> {};
     private Predicate<Reply> unasked = Reply::isPush;
     private long silentTicks;
+
+    /** The mean size in the last write, so that the next one's buffer seldom has to grow. */
+    private int requestBytes = MIN_REQUEST;
 
     /** The version in which the next command would be answered. Null on a server that cannot change it. */
     private @Nullable Protocol protocol;
@@ -57,6 +63,11 @@ public final class Link extends ChannelInboundHandlerAdapter implements Caller {
     /** Called when everything written has been answered, or when a full socket has room again. */
     void onReady(Runnable listener) {
         onReady = listener;
+    }
+
+    /** Called when bytes have come, before their replies are passed on. */
+    void onRead(Runnable listener) {
+        onRead = listener;
     }
 
     /** Offers each reply to the listener first, which returns true for a message that answers no request. */
@@ -119,7 +130,8 @@ public final class Link extends ChannelInboundHandlerAdapter implements Caller {
 
     /** Takes exchanges from the queue, and writes them with one system call. */
     void write(Queue<Exchange> queue) {
-        ByteBuf out = context.alloc().ioBuffer(Math.min(queue.size(), 256) * 128);
+        ByteBuf out = context.alloc().ioBuffer((int) Math.min(MAX_WRITE, (long) queue.size() * requestBytes));
+        int owedBefore = owed();
         Exchange exchange;
         while (out.writerIndex() < MAX_WRITE && (exchange = queue.poll()) != null) {
             Request request = exchange.begin();
@@ -130,6 +142,7 @@ public final class Link extends ChannelInboundHandlerAdapter implements Caller {
                 write(out, exchange, request);
             }
         }
+        requestBytes = Math.max(MIN_REQUEST, out.writerIndex() / Math.max(1, owed() - owedBefore));
         context.writeAndFlush(out, context.voidPromise());
         answerSequences();
     }
@@ -165,6 +178,7 @@ public final class Link extends ChannelInboundHandlerAdapter implements Caller {
             bytes.release();
         }
         silentTicks = 0;
+        onRead.run();
         Reply reply;
         while (!closed.isDone() && (reply = reader.poll()) != null) {
             if (!unasked.test(reply)) {

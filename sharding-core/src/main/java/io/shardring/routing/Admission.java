@@ -59,9 +59,13 @@ final class Admission implements Ring.Listener {
     void admit(Session session, Command command, Receiver receiver, boolean wake) {
         RedisException problem = closed ? new RedisException(CLOSED) : ring.problem();
         if (problem instanceof NodeUnavailableException awaited) {
-            ring.topology().nodes().stream().filter(node -> node.name().equals(awaited.node())).forEach(node -> receiver.goesTo(node.config()));
+            ring.topology().nodes().stream()
+                    .filter(node -> node.name().equals(awaited.node()))
+                    .forEach(node -> receiver.goesTo(node.config()));
         }
-        if (problem != null) { throw problem; }
+        if (problem != null) {
+            throw problem;
+        }
         boolean oneStep = isOneStep(command);
         boolean oneNode = oneStep || command.kind() == Kind.BLOCKING || command.kind() == Kind.TRANSACTION;
         Topology topology = ring.topology();

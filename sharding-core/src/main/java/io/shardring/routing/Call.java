@@ -197,12 +197,12 @@ final class Call implements Exchange {
     /** Counts the reply of a node's replica. */
     void readFrom(Node node) {
         receiver.goesTo(node.config());
-        deadline.countReply(node.traffic());
+        deadline.countReply(node.traffic(), System.nanoTime());
     }
 
     /** Counts a node's reply. Returns the failure to report in its place, or null. */
-    private @Nullable NodeUnavailableException inspect(Node node, Reply reply) {
-        deadline.countReply(node.traffic());
+    private @Nullable NodeUnavailableException inspect(Node node, Reply reply, long at) {
+        deadline.countReply(node.traffic(), at);
         NodeUnavailableException fault = NodeFaults.of(node, command, reply);
         if (fault == null && reply.isError()) {
             node.traffic().failed(Traffic.Failure.REPLY);
@@ -219,7 +219,8 @@ final class Call implements Exchange {
     @Override
     public void answer(Reply reply) {
         Node node = target;
-        NodeUnavailableException fault = node == null ? null : inspect(node, reply);
+        NodeUnavailableException fault =
+                node == null ? null : inspect(node, reply, node.line().readAt());
         if (fault != null) {
             fail(fault);
         } else if (end() != DONE) {
@@ -313,7 +314,7 @@ final class Call implements Exchange {
 
         @Override
         public void answer(Reply reply) {
-            NodeUnavailableException fault = inspect(node, reply);
+            NodeUnavailableException fault = inspect(node, reply, System.nanoTime());
             if (fault == null) {
                 complete(reply);
             } else {

@@ -44,12 +44,12 @@ final class Deadline implements Runnable {
         at = span == NEVER ? NEVER : started + span;
     }
 
-    /** Counts a node's reply, with the time since the clock was started. */
-    void countReply(Traffic traffic) {
+    /** Counts a node's reply that came at this {@link System#nanoTime}, with the time since the clock was started. */
+    void countReply(Traffic traffic, long came) {
         if (waits) {
             traffic.answeredUntimed();
         } else {
-            traffic.answered(now() - started);
+            traffic.answered(came - ORIGIN - started);
         }
     }
 

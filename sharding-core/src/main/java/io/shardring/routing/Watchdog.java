@@ -51,8 +51,8 @@ final class Watchdog {
         for (Deadline arrival = newest.getAndSet(null); arrival != null; ) {
             Deadline deadline = arrival;
             arrival = deadline.earlier;
-            deadline.earlier = null;
             if (deadline.isOpen()) {
+                deadline.earlier = null;
                 open.add(deadline);
             }
         }

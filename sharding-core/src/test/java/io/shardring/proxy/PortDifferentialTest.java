@@ -109,7 +109,7 @@ class PortDifferentialTest {
                 "CLIENT GETNAME|CLIENT SETNAME me|client getname|CLIENT SETNAME 'a b'|CLIENT SETNAME ''|CLIENT GETNAME",
                 "CLIENT|CLIENT SETNAME|CLIENT GETNAME junk|CLIENT ID junk|SELECT 0|SELECT|SELECT x|SELECT 0 0",
                 "CLIENT SETNAME me|MULTI|SET k v|RESET|EXEC|GET k|CLIENT GETNAME",
-                "SUBSCRIBE a|RESET|GET no|PUBLISH a lost",
+                "SUBSCRIBE a|RESET|GET no|EVAL \"redis.call('publish', 'a', 'lost')\" 0",
                 "SET k v|QUIT|SET k w",
                 "MULTI|QUIT",
                 "SET \"a b\\x41\\n\" 'it\\'s'|GET \"a bA\\n\"|ECHO a\"b c\"|ECHO \"\"|\tECHO\t'\\n'",
