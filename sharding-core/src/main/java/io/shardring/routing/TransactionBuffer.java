@@ -132,7 +132,7 @@ final class TransactionBuffer {
     }
 
     private void exec(Command exec, Receiver receiver, BiConsumer<Command, Receiver> admit) {
-        Transactions.Outcome outcome = new Transactions.Outcome(receiver, List.copyOf(receivers));
+        TransactionOutcome outcome = new TransactionOutcome(receiver, List.copyOf(receivers));
         RuntimeException failure = refusal;
         if (failure == null) {
             List<Request> requests = new ArrayList<>(List.of(MULTI));
@@ -152,7 +152,7 @@ final class TransactionBuffer {
                 failure = e;
             }
         }
-        discard(new Transactions.Failing(outcome, failure), admit);
+        discard(new TransactionOutcome.Failing(outcome, failure), admit);
     }
 
     private void discard(Receiver receiver, BiConsumer<Command, Receiver> admit) {

@@ -2,7 +2,6 @@ package io.shardring.routing;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
 import io.shardring.command.Command;
 import io.shardring.node.Link;
@@ -11,7 +10,6 @@ import io.shardring.node.Rerouted;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Topology;
-import io.shardring.settings.NodeConfig;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -134,72 +132,6 @@ final class Transactions {
                 held.node.leases().giveBack(held.link);
             }));
             watch = null;
-        }
-    }
-
-    /** Gives the replies to {@code MULTI}, each command and {@code EXEC} to those who wait for them. */
-    record Outcome(Receiver exec, List<Receiver> members) implements Receiver {
-        @Override
-        public void answer(Reply sequence) {
-            List<Reply> replies = sequence.isError() ? List.of(sequence) : sequence.elements();
-            for (int i = 1; i < replies.size() - 1; i++) {
-                if (replies.get(i).isError()) {
-                    members.get(i - 1)
-                            .fail(new RedisCommandExecutionException(
-                                    replies.get(i).text()));
-                }
-            }
-            exec.answer(replies.get(0).isError() ? replies.get(0) : replies.get(replies.size() - 1));
-        }
-
-        @Override
-        public void fail(RuntimeException failure) {
-            members.forEach(member -> member.fail(failure));
-            exec.fail(failure);
-        }
-
-        @Override
-        public Object caller() {
-            return exec.caller();
-        }
-
-        @Override
-        public void goesTo(NodeConfig node) {
-            members.forEach(member -> member.goesTo(node));
-            exec.goesTo(node);
-        }
-
-        @Override
-        public boolean isCancelled() {
-            return exec.isCancelled();
-        }
-
-        @Override
-        public boolean mayWait() {
-            return exec.mayWait();
-        }
-    }
-
-    /** Reports a refused transaction, once its watch has been dropped. */
-    record Failing(Outcome outcome, RuntimeException cause) implements Receiver {
-        @Override
-        public void answer(Reply ignored) {
-            outcome.fail(cause);
-        }
-
-        @Override
-        public void fail(RuntimeException ignored) {
-            outcome.fail(cause);
-        }
-
-        @Override
-        public boolean isCancelled() {
-            return false;
-        }
-
-        @Override
-        public boolean mayWait() {
-            return outcome.mayWait();
         }
     }
 }
