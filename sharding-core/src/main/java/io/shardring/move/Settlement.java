@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 
 /**
  * Makes moving keys safe to use on their destination: the source no longer has them, and no earlier copy can arrive.
- * It never guesses, and never falls back to the source. One serves one epoch, and remembers what it has settled.
+ * It never guesses, and never falls back to the source. Each serves one epoch, and remembers what it has settled.
  */
 public final class Settlement {
     private static final int MAX_BYTES = 16 << 20;
@@ -80,8 +80,7 @@ public final class Settlement {
 
     private CompletableFuture<?> settle(Transfer transfer, List<Bytes> batch) {
         Node source = transfer.source();
-        // A key that is absent in the first round is not looked at again, so the server must stay the same from then
-        // on.
+        // A key that is absent in the first round is not looked at again, so the server must not change after it.
         CompletableFuture<Long> connection =
                 source.caughtUp().thenApply(ignored -> source.line().connections());
         return empty(transfer, batch, System.nanoTime())

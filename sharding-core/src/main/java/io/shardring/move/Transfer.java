@@ -27,7 +27,7 @@ import java.util.concurrent.CompletableFuture;
  */
 record Transfer(Topology topology, Node source, Node destination, Duration timeout) {
     /** The most keys in one batch. Each step holds up its server for the whole batch. */
-    static final int MAX_KEYS = 500;
+    private static final int MAX_KEYS = 500;
 
     private static final Lua CLAIM = new Lua("move-claim");
     private static final Lua EXPORT = new Lua("size", "deadline", "move-export");

@@ -56,7 +56,7 @@ public final class Placement {
     }
 
     /** Always the same keys, with ids that this placement has a node for. */
-    public Stream<Bytes> madeUpKeys(int count) {
+    Stream<Bytes> madeUpKeys(int count) {
         return new SplittableRandom(1)
                 .doubles(count)
                 .mapToLong(position -> table instanceof RangeTable ranges
@@ -85,11 +85,6 @@ public final class Placement {
         return table instanceof RangeTable ranges && hash(key) != Hasher.NONE
                 ? "its id is outside the nodes' ranges, which cover " + ranges.covered()
                 : hasher.whyNone(tag(key));
-    }
-
-    /** Whether every key has a node. */
-    public boolean isTotal() {
-        return total;
     }
 
     /** The part of the key that decides its node. */

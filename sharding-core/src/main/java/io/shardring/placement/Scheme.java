@@ -21,9 +21,9 @@ public record Scheme(
         String hashTag,
         @Nullable CustomPlacement custom) {
     public static final int DEFAULT_VIRTUAL_NODES = 1000;
-    public static final String KETAMA = "ketama";
+    static final String KETAMA = "ketama";
     public static final String MODULA = "modula";
-    public static final String JEDIS_3 = "jedis-3";
+    static final String JEDIS_3 = "jedis-3";
     public static final String JEDIS_2 = "jedis-2.9";
 
     private static final int CODIS_SLOTS = 1024;

@@ -1,4 +1,7 @@
-/** Which node a key belongs to. Pure functions, with no connection behind them. Not public API. */
+/**
+ * Which node a key belongs to. Pure functions, with no connection behind them. Only {@link
+ * io.shardring.placement.CustomPlacement} is public API.
+ */
 @NullMarked
 package io.shardring.placement;
 

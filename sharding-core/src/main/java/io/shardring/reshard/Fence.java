@@ -31,7 +31,7 @@ import java.util.stream.IntStream;
  * need no waiting, because they take a name before they read the record.
  */
 final class Fence {
-    static final Duration GRACE = Duration.ofSeconds(2);
+    private static final Duration GRACE = Duration.ofSeconds(2);
 
     private static final Duration POLL = Duration.ofMillis(10);
 

@@ -69,6 +69,7 @@ public final class Resharding {
         coordinator.wake();
     }
 
+    /** Lets a paused move go on. */
     public void resume() {
         new Control(ring, moving()).pause(false);
         coordinator.wake();
@@ -83,7 +84,11 @@ public final class Resharding {
         new Control(ring, moving()).throttle(keysPerSecond);
     }
 
-    /** Moves the keys back to the layout that the current move started from. That layout gets the next revision, and its settings are returned as YAML. */
+    /**
+     * Moves the keys back to the layout that the current move started from, which gets the next revision.
+     *
+     * @return the settings that match it, as YAML
+     */
     public String reverse() {
         Topology topology = moving();
         if (topology.record().isAutomatic()) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ConnectionName(int database, long epoch, int revision, String instance, String state) {
     /** The instance cannot reach a new node. */
-    public static final String NOT_READY = "notready";
+    static final String NOT_READY = "notready";
 
     /** The instance runs with {@code cross-tag: warn}. */
     public static final String WARN = "warn";

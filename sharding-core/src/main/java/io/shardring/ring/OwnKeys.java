@@ -31,7 +31,7 @@ public final class OwnKeys {
     }
 
     /** The users' keys in an array of key names. */
-    public static List<Bytes> usersAmong(Reply names) {
+    static List<Bytes> usersAmong(Reply names) {
         List<Bytes> keys = names.strings();
         keys.removeIf(OwnKeys::contains);
         return keys;

@@ -31,7 +31,7 @@ public final class Replicas {
         return both.elements().get(1);
     }
 
-    /** As below, for all the replicas that the node has now. */
+    /** Asks the node how many replicas it has now, and waits for those. */
     public static CompletableFuture<Boolean> await(Node node, Duration timeout) {
         return node.line()
                 .call(COUNT.call(List.of()))

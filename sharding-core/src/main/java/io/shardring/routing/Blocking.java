@@ -60,7 +60,7 @@ final class Blocking implements Ring.Listener {
         return CompletableFuture.anyOf(wait.sent, call.finishWith(wait.result));
     }
 
-    /** No sooner, or the command could be blocked again ahead of the new name, and the fence would close its connection. */
+    /** Cuts the waits short. Any sooner, one could block again ahead of the new name, and the fence would close it. */
     @Override
     public void renamed() {
         List.copyOf(blocked).forEach(wait -> wait.interrupt.run());

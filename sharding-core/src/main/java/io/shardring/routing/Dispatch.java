@@ -61,7 +61,7 @@ final class Dispatch implements Ring.Listener {
         return run(call, command, call::isDone, work);
     }
 
-    /** As above, but the work is dropped only if the given test says so. */
+    /** For work that may have to outlive its call. It is dropped only if the given test says so. */
     <T> CompletableFuture<T> run(
             Call call, Command command, BooleanSupplier unwanted, Function<Topology, CompletableFuture<T>> work) {
         Waiting<T> entry = new Waiting<>(call, command, unwanted, work);

@@ -74,6 +74,7 @@ final class KeyEvents implements Ring.Listener {
                 .collect(Collectors.joining());
     }
 
+    /** The flag {@code A} stands for these classes of events. */
     private static String spelledOut(String flags) {
         return flags.replace("A", "g$lshzxet");
     }

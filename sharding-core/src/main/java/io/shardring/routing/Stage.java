@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Stage {
     /** Lua cannot pass many more to one command. */
-    static final int MAX_ARGUMENTS = 5000;
+    private static final int MAX_ARGUMENTS = 5000;
 
     /** A key up to this size is fetched with its size, which saves a round trip. */
     private static final int SMALL = 16 * 1024;

@@ -148,7 +148,7 @@ record NodeUrl(
     /** As in Lettuce, text with no colon is a password. */
     private static Credentials credentials(@Nullable String userInfo) {
         if (userInfo == null) {
-            return Credentials.of(null, null);
+            return Credentials.NONE;
         }
         int colon = userInfo.indexOf(':');
         return Credentials.of(
