@@ -1,15 +1,13 @@
 package io.shardring;
 
 import io.shardring.error.ShardringException;
+import io.shardring.node.Caller;
 import io.shardring.node.Futures;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
-import io.shardring.node.Probe;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.ErrorReply;
 import io.shardring.resp.Reply;
-import io.shardring.ring.Lua;
-import io.shardring.ring.OwnKeys;
 import io.shardring.ring.Ring;
 import io.shardring.ring.Scan;
 import java.time.Duration;
@@ -26,7 +24,7 @@ import java.util.stream.IntStream;
  */
 final class BigKeyScan {
     private static final int KEPT = 20;
-    private static final Lua SIZES = new Lua("size", "survey");
+
     private static final int PAGE = 200;
     private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
 
@@ -85,12 +83,12 @@ final class BigKeyScan {
     }
 
     private CompletableFuture<Boolean> scan(Node node) {
-        Probe probe = ring.probe(node.config());
-        return probe.call(OwnKeys.SIZE)
-                .thenAccept(size -> total += size.elements().get(0).isError() ? 0 : OwnKeys.userKeys(size))
-                .thenCompose(ignored -> Scan.walk(probe, "*", PAGE, page -> visit(node, probe, page)))
+        return ring.withProbe(
+                        node.config(),
+                        probe -> Scan.expected(probe)
+                                .thenAccept(keys -> total += keys)
+                                .thenCompose(ignored -> Scan.walk(probe, "*", PAGE, page -> visit(node, probe, page))))
                 .whenComplete((ignored, failure) -> {
-                    probe.close();
                     if (failure != null) {
                         errors.add(explain(node, Futures.cause(failure)));
                     }
@@ -106,10 +104,10 @@ final class BigKeyScan {
                 : node + " could not be scanned: " + message;
     }
 
-    private CompletableFuture<Boolean> visit(Node node, Probe probe, List<Bytes> page) {
+    private CompletableFuture<Boolean> visit(Node node, Caller probe, List<Bytes> page) {
         long start = System.nanoTime();
-        return probe.call(SIZES.call(page))
-                .thenCompose(sizes -> keepBiggest(node, probe, page, sizes.elements()))
+        return Scan.sizes(probe, page)
+                .thenCompose(sizes -> keepBiggest(node, probe, page, sizes))
                 .thenCompose(ignored -> {
                     scanned += page.size();
                     return ring.loop().after(Duration.ofNanos(REST * (System.nanoTime() - start)));
@@ -117,7 +115,7 @@ final class BigKeyScan {
                 .thenApply(ignored -> !abandoned);
     }
 
-    private CompletableFuture<?> keepBiggest(Node node, Probe probe, List<Bytes> page, List<Reply> sizes) {
+    private CompletableFuture<?> keepBiggest(Node node, Caller probe, List<Bytes> page, List<Reply> sizes) {
         long floor = biggest.size() < KEPT ? 0 : biggest.get(KEPT - 1).key.bytes();
         return Futures.all(IntStream.range(0, page.size())
                 .filter(i -> sizes.get(i).integer() > floor)

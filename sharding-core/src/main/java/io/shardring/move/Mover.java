@@ -18,7 +18,6 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,8 @@ public final class Mover {
 
     private final Topology topology;
     private final Duration timeout;
-    private final Function<Integer, CompletableFuture<?>> pace;
+    private final Loop loop;
+    private final int keysPerSecond;
     private final int pageSize;
     private volatile boolean stopped;
     private boolean found;
@@ -43,15 +43,19 @@ public final class Mover {
     public Mover(Topology topology, Loop loop, Duration timeout, int keysPerSecond) {
         this.topology = topology;
         this.timeout = timeout;
+        this.loop = loop;
+        this.keysPerSecond = keysPerSecond;
         pageSize = keysPerSecond == 0 ? PAGE : Math.max(1, Math.min(PAGE, keysPerSecond / 10));
-        pace = keys -> {
-            if (keysPerSecond == 0) {
-                return completedFuture(true);
-            }
-            long now = System.nanoTime();
-            nextTurn = Math.max(now, nextTurn) + keys * SECOND / keysPerSecond;
-            return loop.after(Duration.ofNanos(nextTurn - now));
-        };
+    }
+
+    /** Completes when the cap allows so many more keys. */
+    private CompletableFuture<?> pace(int keys) {
+        if (keysPerSecond == 0) {
+            return completedFuture(true);
+        }
+        long now = System.nanoTime();
+        nextTurn = Math.max(now, nextTurn) + keys * SECOND / keysPerSecond;
+        return loop.after(Duration.ofNanos(nextTurn - now));
     }
 
     /** Ends the pass soon. For any thread. */
@@ -124,7 +128,7 @@ public final class Mover {
                         return completedFuture(!stopped);
                     }
                     found = true;
-                    return pace.apply(keys.size())
+                    return pace(keys.size())
                             .thenCompose(ignored -> {
                                 inFlight.add(move(keys));
                                 int allowed = source.line().isNear() ? PAGES_IN_FLIGHT_NEAR : PAGES_IN_FLIGHT_FAR;

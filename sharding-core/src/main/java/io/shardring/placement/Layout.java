@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 /**
  * Everything that decides where keys belong. Addresses are not part of it.
  *
- * @param members in name order, so that the order of the user's list matters only where it gives them an index
+ * @param members by index and then by name, so the order of the user's list matters only where it gives them an index
  */
 public record Layout(Scheme scheme, List<Member> members) {
     public Layout {
@@ -54,14 +54,25 @@ public record Layout(Scheme scheme, List<Member> members) {
         return scheme.type() == PlacementType.RING;
     }
 
+    /** Whether two members have one label, so that one would take the keys of both. */
+    public boolean repeatsALabel() {
+        return scheme.type().isLabelled()
+                && members.stream().map(Member::label).distinct().count() < members.size();
+    }
+
+    private boolean sharesRingWith(Layout other) {
+        return isRing() && other.isRing() && scheme.hash().equals(other.scheme.hash());
+    }
+
     /** Whether a move to the other layout can take keys from one node to another. */
     public boolean mayPass(Layout other, String source, String destination) {
         if (member(source).isEmpty() || other.member(destination).isEmpty() || source.equals(destination)) {
             return false;
         }
         // On a ring, keys go only from a node that shrinks or to one that grows.
-        boolean oneRing = isRing() && other.isRing() && scheme.hash().equals(other.scheme.hash());
-        return !oneRing || other.points(source) < points(source) || other.points(destination) > points(destination);
+        return !sharesRingWith(other)
+                || other.points(source) < points(source)
+                || other.points(destination) > points(destination);
     }
 
     private long points(String name) {
@@ -76,7 +87,7 @@ public record Layout(Scheme scheme, List<Member> members) {
                 .distinct()
                 .sorted()
                 .forEach(name -> difference(name, other).ifPresent(changes::add));
-        if (isRing() && other.isRing() && scheme.hash().equals(other.scheme.hash()) && !scheme.equals(other.scheme)) {
+        if (sharesRingWith(other) && !scheme.equals(other.scheme)) {
             changes.add("change virtual-nodes from " + scheme.virtualNodes() + " to " + other.scheme.virtualNodes());
         } else if (!scheme.equals(other.scheme)) {
             changes.add("change the placement from " + scheme + " to " + other.scheme);

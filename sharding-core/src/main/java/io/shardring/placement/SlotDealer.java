@@ -3,6 +3,7 @@ package io.shardring.placement;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,14 +28,13 @@ public final class SlotDealer {
 
     /** The layout with its slots dealt. Dealing the result again changes nothing. */
     public static Layout deal(Layout wanted, @Nullable Layout previous) {
-        boolean sameSlots = previous != null && previous.scheme().equals(wanted.scheme());
+        Optional<Layout> sameSlots =
+                Optional.ofNullable(previous).filter(layout -> layout.scheme().equals(wanted.scheme()));
         List<Layout.Member> members = wanted.members().stream()
-                .map(member -> member.holding(
-                        previous != null && sameSlots
-                                ? previous.member(member.name())
-                                        .map(Layout.Member::spans)
-                                        .orElse(Spans.NONE)
-                                : Spans.NONE))
+                .map(member -> member.holding(sameSlots
+                        .flatMap(layout -> layout.member(member.name()))
+                        .map(Layout.Member::spans)
+                        .orElse(Spans.NONE)))
                 .toList();
         int[] owners = owners(members, wanted.scheme().slots());
         long[] room = quotas(members, owners.length);

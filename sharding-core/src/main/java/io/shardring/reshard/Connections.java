@@ -14,10 +14,6 @@ import java.util.List;
 
 /** Preflight's look at who is connected: whether the fence will see every instance, and who bypasses the starter. */
 record Connections(Ring ring, Target target, Findings findings) {
-    static final String GRANTS =
-            "Moving keys needs a user with +eval +dump +restore +scan +info and write access. If the"
-                    + " application's user must not have them, stop every instance, and reshard offline from one that runs as such a user.";
-
     private static final String OFFLINE =
             " To reshard offline, stop every other instance, and set offline in the request, or reshard.offline in the settings.";
     private static final long RECENT_SECONDS = 300;
@@ -89,6 +85,7 @@ record Connections(Ring ring, Target target, Findings findings) {
         }
     }
 
+    /** The flags S, M and O mark replicas, primaries and monitors, which use no keys. */
     private List<ReshardPlan.OtherClient> otherClients(Server server, List<Client> clients) {
         List<ReshardPlan.OtherClient> others = clients.stream()
                 .filter(client ->
@@ -115,6 +112,7 @@ record Connections(Ring ring, Target target, Findings findings) {
         return others;
     }
 
+    /** By convention, a module's command has a dot in its name. */
     private static boolean usesKeys(String command) {
         return switch (CommandTable.classify(Request.of(List.of(command.split("\\|", -1))))
                 .kind()) {

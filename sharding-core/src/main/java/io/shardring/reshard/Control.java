@@ -39,6 +39,10 @@ record Control(Ring ring, Topology topology) {
         return ring.loop().await(() -> node.line().call(request)).orThrow();
     }
 
+    private String read(String field) {
+        return call(Request.of("HGET", OwnKeys.CONTROL, field)).text();
+    }
+
     /** Fields belong to one revision, so that none outlives its move. */
     private String field(String name) {
         return name + ":" + topology.record().revision();
@@ -74,7 +78,7 @@ record Control(Ring ring, Topology topology) {
     }
 
     boolean isPaused() {
-        return call(Request.of("HGET", OwnKeys.CONTROL, field("paused"))).text().equals("true");
+        return read(field("paused")).equals("true");
     }
 
     /** Caps this move, in place of each instance's setting. */
@@ -83,7 +87,7 @@ record Control(Ring ring, Topology topology) {
     }
 
     int limit() {
-        return limit(call(Request.of("HGET", OwnKeys.CONTROL, field("limit"))).text());
+        return limit(read(field("limit")));
     }
 
     private int limit(String noted) {
@@ -103,7 +107,7 @@ record Control(Ring ring, Topology topology) {
     }
 
     String cancellation() {
-        return call(Request.of("HGET", OwnKeys.CONTROL, "cancelled")).text();
+        return read("cancelled");
     }
 
     /** It never fails. If the nodes take longer than the wait, it gives the earlier status of this move, if any. */

@@ -1,8 +1,7 @@
 package io.shardring.reshard;
 
-import io.shardring.node.Futures;
+import io.shardring.node.Caller;
 import io.shardring.node.Node;
-import io.shardring.node.Probe;
 import io.shardring.node.Role;
 import io.shardring.placement.Layout;
 import io.shardring.ring.OwnKeys;
@@ -119,29 +118,28 @@ final class Ejection {
     private void probe(Topology topology, String name) {
         Optional<NodeConfig> config = ring.addresses().find(topology.record(), name);
         if (config.isPresent() && probing.add(name)) {
-            Probe probe = ring.probe(config.get());
-            ring.loop().submit(() -> isOurs(probe, name, topology.record())).whenComplete((usable, failure) -> {
-                probe.close();
-                reachable.put(name, failure == null && usable);
-                probing.remove(name);
-            });
+            ring.loop()
+                    .submit(() -> ring.withProbe(config.get(), server -> isOurs(server, name, topology.record())))
+                    .whenComplete((usable, failure) -> {
+                        reachable.put(name, failure == null && usable);
+                        probing.remove(name);
+                    });
         }
     }
 
     /** It is about to be emptied, and its address may have passed to somebody else's server. */
-    private CompletableFuture<Boolean> isOurs(Probe server, String name, RingRecord record) {
+    private CompletableFuture<Boolean> isOurs(Caller server, String name, RingRecord record) {
         CompletableFuture<Boolean> primary = server.call(Role.ASK).thenApply(role -> !Role.isReplica(role));
-        CompletableFuture<Boolean> named = ring.store()
-                .read(server)
-                .thenApply(
-                        stored -> stored.stream().allMatch(held -> held.node().equals(name)));
         CompletableFuture<Boolean> known = ring.store()
-                .readOrRecover(server)
+                .look(server)
                 .thenCombine(
                         server.call(OwnKeys.SIZE),
-                        (held, size) -> held.map(found -> found.ring().equals(record.ring()))
-                                .orElseGet(() -> OwnKeys.userKeys(size) == 0));
-        return Futures.all(List.of(primary, named, known)).thenApply(checks -> !checks.contains(false));
+                        (held, size) -> held.stored().stream()
+                                        .allMatch(stored -> stored.node().equals(name))
+                                && held.record()
+                                        .map(found -> found.ring().equals(record.ring()))
+                                        .orElseGet(() -> OwnKeys.userKeys(size) == 0));
+        return primary.thenCombine(known, Boolean::logicalAnd);
     }
 
     /** It lasts until the next failed probe can renew it. All instances hold it under one name. */

@@ -5,6 +5,11 @@ import java.util.List;
 
 /** Collects what preflight notices. */
 final class Findings {
+    /** The cure for a missing permission. */
+    static final String GRANTS =
+            "Moving keys needs a user with +eval +dump +restore +scan +info and write access. If the"
+                    + " application's user must not have them, stop every instance, and reshard offline from one that runs as such a user.";
+
     private final List<ReshardPlan.Finding> all = new ArrayList<>();
 
     void warn(String message) {

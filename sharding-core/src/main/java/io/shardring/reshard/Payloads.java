@@ -23,7 +23,7 @@ final class Payloads {
         for (Server server : servers) {
             Reply payload = server.call(DUMP.call(List.of()));
             if (payload.isError()) {
-                findings.block(server + " cannot export keys (" + payload.text() + "). " + Connections.GRANTS);
+                findings.block(server + " cannot export keys (" + payload.text() + "). " + Findings.GRANTS);
             } else {
                 makers.computeIfAbsent(payload.bytes(), ignored -> new ArrayList<>())
                         .add(server.name());
@@ -41,7 +41,7 @@ final class Payloads {
                 findings.block(
                         problem + ". Run a version on it that is at least as new as theirs, and of the same make.");
             } else {
-                findings.block(problem + ". " + Connections.GRANTS);
+                findings.block(problem + ". " + Findings.GRANTS);
             }
         }));
     }

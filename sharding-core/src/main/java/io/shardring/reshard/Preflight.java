@@ -84,7 +84,7 @@ final class Preflight {
 
     private void checkRing() {
         if (target.from().record().epoch() == 0) {
-            findings.block("This user cannot write the ring's record. " + Connections.GRANTS);
+            findings.block("This user cannot write the ring's record. " + Findings.GRANTS);
         }
         if (ring.settings().crossTag() == CrossTag.WARN) {
             findings.block(
@@ -163,9 +163,9 @@ final class Preflight {
 
     private void checkNew(Server server) {
         Reply size = server.call(OwnKeys.SIZE);
-        Optional<RingRecord> held = ring.loop().await(() -> ring.store().readOrRecover(server.probe()));
-        Optional<String> name =
-                ring.loop().await(() -> ring.store().read(server.probe())).map(RecordStore.Stored::node);
+        RecordStore.Holding holding = ring.loop().await(() -> ring.store().look(server.probe()));
+        Optional<RingRecord> held = holding.record();
+        Optional<String> name = holding.stored().map(RecordStore.Stored::node);
         RingRecord own = target.from().record();
         if (held.isPresent()
                 && (!held.get().ring().equals(own.ring()) || held.get().epoch() > own.epoch())) {
@@ -173,7 +173,7 @@ final class Preflight {
                     server + " belongs to another ring. If that ring is no longer in use, make the server forget it.");
         } else if (name.isPresent()
                 && own.names().contains(name.get())
-                && held.orElseThrow().names().contains(name.get())) {
+                && holding.stored().orElseThrow().record().names().contains(name.get())) {
             findings.block(server + " is the server of node \"" + name.get()
                     + "\", or a copy of it. A name is what placement hashes, so keep that name for it.");
         } else if (size.elements().get(0).isError()) {
@@ -191,7 +191,7 @@ final class Preflight {
             info = ring.loop().await(() -> ServerInfo.of(server.probe()));
         } catch (ErrorReply e) {
             findings.block(server + " refuses INFO (" + e.getMessage()
-                    + "), so its role and identity cannot be checked. " + Connections.GRANTS);
+                    + "), so its role and identity cannot be checked. " + Findings.GRANTS);
             return;
         }
         if (!info.isPrimary() || info.number("cluster_enabled") != 0) {

@@ -1,6 +1,7 @@
 package io.shardring.reshard;
 
 import io.lettuce.core.RedisException;
+import io.shardring.placement.Layout;
 import io.shardring.resp.ErrorReply;
 import io.shardring.ring.Client;
 import io.shardring.ring.ConnectionName;
@@ -8,6 +9,7 @@ import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
 import io.shardring.ring.Yaml;
 import io.shardring.settings.InvalidSettingsException;
+import io.shardring.settings.ShardringSettings;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,21 +40,21 @@ final class Rollout {
 
     @Nullable
     ReshardStatus pending() {
-        return isAskedFor()
-                ? new ReshardStatus(
-                        ReshardStatus.State.WAITING,
-                        ring.settings().revision(),
-                        0,
-                        0,
-                        0,
-                        null,
-                        ring.settings().reshard().keysPerSecond(),
-                        reason,
-                        Yaml.of(RingRecord.proposal(
-                                ring.settings(),
-                                ring.settings()
-                                        .layoutAfter(ring.topology().record().to()))))
-                : null;
+        if (!isAskedFor()) {
+            return null;
+        }
+        ShardringSettings settings = ring.settings();
+        Layout wanted = settings.layoutAfter(ring.topology().record().to());
+        return new ReshardStatus(
+                ReshardStatus.State.WAITING,
+                settings.revision(),
+                0,
+                0,
+                0,
+                null,
+                settings.reshard().keysPerSecond(),
+                reason,
+                Yaml.of(settings.revision(), wanted, RingRecord.addresses(settings.nodes())));
     }
 
     void step() {

@@ -8,7 +8,6 @@ import io.shardring.placement.Placement;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.ErrorReply;
 import io.shardring.resp.Reply;
-import io.shardring.ring.Lua;
 import io.shardring.ring.Phase;
 import io.shardring.ring.Ring;
 import io.shardring.ring.Scan;
@@ -22,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Reads every key's name, and each moving key's size. Its memory does not grow with the keys. */
 final class Survey {
-    private static final Lua SIZES = new Lua("size", "survey");
+
     private static final int PAGE = 1000;
     private static final long BIG = 1 << 20;
     private static final int MAX_BIG_KEYS = 20;
@@ -73,7 +72,7 @@ final class Survey {
             Throwable failure = Futures.failure(walks.get(i));
             if (failure != null) {
                 findings.block(nodes.get(i) + " could not be scanned (" + failure.getMessage() + "). "
-                        + (failure instanceof ErrorReply ? Connections.GRANTS : "Try again."));
+                        + (failure instanceof ErrorReply ? Findings.GRANTS : "Try again."));
             }
         }
         strays.forEach(
@@ -122,8 +121,8 @@ final class Survey {
         if (moving.isEmpty()) {
             return completedFuture(true);
         }
-        return node.line().call(SIZES.call(moving)).thenApply(reply -> {
-            count(node, moving, reply.elements());
+        return Scan.sizes(node.line(), moving).thenApply(sizes -> {
+            count(node, moving, sizes);
             return true;
         });
     }

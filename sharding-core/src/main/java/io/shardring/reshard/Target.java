@@ -118,7 +118,8 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
                     + ", and a reshard needs a higher one than that, not " + revision + ".");
         }
         Layout layout = Seating.of(scheme, nodes).after(current.to());
-        if (repeatsALabel(layout) && !repeatsALabel(current.to())) {
+        // Jedis allows a repeated label, so a fleet that was taken over may keep one.
+        if (layout.repeatsALabel() && !current.to().repeatsALabel()) {
             throw new ReshardRefusedException(
                     "Two nodes would have one label, so the later would take the keys of both."
                             + " An unnamed node's label comes from its place in the list. Give the new node a name.");
@@ -136,16 +137,6 @@ record Target(Topology from, RingRecord record, List<NodeConfig> nodes, ReshardO
                         .toList()));
         return new Target(
                 topology, current.changedTo(layout, revision, Map.copyOf(addresses), overrides), nodes, overrides);
-    }
-
-    /** Jedis allows that, so a fleet that is taken over can have it. */
-    private static boolean repeatsALabel(Layout layout) {
-        return layout.scheme().type().isLabelled()
-                && layout.members().stream()
-                                .map(Layout.Member::label)
-                                .distinct()
-                                .count()
-                        < layout.members().size();
     }
 
     /** The current nodes that are not given up. */

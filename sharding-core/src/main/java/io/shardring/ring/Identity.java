@@ -5,7 +5,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.shardring.node.Caller;
 import io.shardring.node.Futures;
 import io.shardring.node.Node;
-import io.shardring.node.Probe;
 import io.shardring.settings.Address;
 import io.shardring.settings.InvalidSettingsException;
 import io.shardring.settings.Seat;
@@ -100,20 +99,8 @@ final class Identity {
                 || recorded.equals(node.config().address())) {
             return completedFuture(true);
         }
-        Probe old = ring.probe(ring.addresses().at(Seat.of(node.name()), recorded));
-        return ring.store()
-                .read(old)
-                .thenCompose(stored -> stored.filter(held -> held.node().equals(node.name())
-                                        && held.record().ring().equals(record().ring()))
-                                .isEmpty()
-                        ? completedFuture(false)
-                        : ServerInfo.of(old)
-                                .thenCombine(
-                                        ServerInfo.of(server),
-                                        (one, other) ->
-                                                one.isPrimary() && !one.runId().equals(other.runId())))
+        return ring.withProbe(ring.addresses().at(Seat.of(node.name()), recorded), old -> isTwin(old, node, server))
                 .handle((twin, unreachable) -> {
-                    old.close();
                     if (unreachable == null && twin) {
                         throw new InvalidSettingsException(
                                 "nodes",
@@ -123,5 +110,21 @@ final class Identity {
                     }
                     return true;
                 });
+    }
+
+    /** Whether the old address leads to another primary than the server, which also holds this node's record. */
+    private CompletableFuture<Boolean> isTwin(Caller old, Node node, Caller server) {
+        return ring.store().read(old).thenCompose(stored -> {
+            boolean sameNode = stored.filter(held -> held.node().equals(node.name())
+                            && held.record().ring().equals(record().ring()))
+                    .isPresent();
+            return sameNode
+                    ? ServerInfo.of(old)
+                            .thenCombine(
+                                    ServerInfo.of(server),
+                                    (one, other) ->
+                                            one.isPrimary() && !one.runId().equals(other.runId()))
+                    : completedFuture(false);
+        });
     }
 }

@@ -112,9 +112,8 @@ public final class Joiner {
 
     private CompletableFuture<Contact> contact(Node node) {
         return ring.store()
-                .read(node.line())
-                .thenCombine(
-                        ring.store().readOrRecover(node.line()), (stored, record) -> new Contact(node, stored, record))
+                .look(node.line())
+                .thenApply(held -> new Contact(node, held.stored(), held.record()))
                 .exceptionallyCompose(failure -> failedFuture(
                         Futures.cause(failure) instanceof ErrorReply error
                                 ? new NodeUnavailableException(
@@ -143,9 +142,8 @@ public final class Joiner {
             }
         }
         checkLayout(settings, record);
-        List<String> unknown = record.names().stream()
-                .filter(name -> !record.lost().contains(name)
-                        && ring.addresses().find(record, name).isEmpty())
+        List<String> unknown = record.namesNotLost().stream()
+                .filter(name -> ring.addresses().find(record, name).isEmpty())
                 .toList();
         if (!unknown.isEmpty()) {
             throw new InvalidSettingsException(
@@ -153,8 +151,7 @@ public final class Joiner {
                     "The data belongs to a ring that also has the nodes " + unknown
                             + ". No listed node is at its recorded address, so this"
                             + " may be a copy, and the recorded addresses are not dialled.",
-                    "List every node by its recorded name, with its address here:\n\n"
-                            + Yaml.of(record, name -> "<address>"));
+                    "List every node by its recorded name, with its address here:\n\n" + Yaml.withoutAddresses(record));
         }
         if (settings.revision() <= record.revision()
                 && !settings.reshard().overrides().equals(ReshardOverrides.NONE)) {

@@ -36,7 +36,15 @@ public final class RecordStore {
      */
     public record Stored(RingRecord record, String node, String address) {}
 
-    public RecordStore(ShardringSettings settings) {
+    /**
+     * All that one node says about its ring.
+     *
+     * @param stored its key, which can also hold a proposal
+     * @param record the one in force; or else its backup, which does not say whose it is
+     */
+    public record Holding(Optional<Stored> stored, Optional<RingRecord> record) {}
+
+    RecordStore(ShardringSettings settings) {
         ownLibraries = LIBRARY + settings.database() + "_";
         customs = settings.customPlacements();
     }
@@ -92,23 +100,32 @@ public final class RecordStore {
         });
     }
 
-    /** The record, or else its backup, which does not say whose it is. */
+    /** Reads the record, and its backup too unless the record is in force. */
+    public CompletableFuture<Holding> look(Caller node) {
+        return read(node).thenCompose(stored -> {
+            Optional<RingRecord> inForce = stored.map(Stored::record).filter(record -> record.epoch() > 0);
+            return inForce.isPresent()
+                    ? completedFuture(new Holding(stored, inForce))
+                    : recover(node).thenApply(backup -> new Holding(stored, backup));
+        });
+    }
+
+    /** The record in force, or else its backup. */
     public CompletableFuture<Optional<RingRecord>> readOrRecover(Caller node) {
-        return read(node)
-                .thenCompose(stored ->
-                        stored.filter(found -> found.record.epoch() > 0).isPresent()
-                                ? completedFuture(stored.map(Stored::record))
-                                : libraries(node, ownLibraries, "WITHCODE")
-                                        .thenApply(found -> found.stream()
-                                                .map(library -> RecordFormat.read(
-                                                        library.field("library_code")
-                                                                .text()
-                                                                .lines()
-                                                                .toList()
-                                                                .get(1)
-                                                                .substring(2),
-                                                        customs))
-                                                .max(Comparator.comparingLong(RingRecord::epoch))));
+        return look(node).thenApply(Holding::record);
+    }
+
+    /** A backup has the record in a comment, on the second line of its code. */
+    private CompletableFuture<Optional<RingRecord>> recover(Caller node) {
+        return libraries(node, ownLibraries, "WITHCODE")
+                .thenApply(found -> found.stream()
+                        .map(library -> library.field("library_code")
+                                .text()
+                                .lines()
+                                .toList()
+                                .get(1))
+                        .map(comment -> RecordFormat.read(comment.substring("--".length()), customs))
+                        .max(Comparator.comparingLong(RingRecord::epoch)));
     }
 
     /** The backups of all rings on a server, with their code. */

@@ -6,8 +6,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import io.shardring.error.CommandRefusedException;
 import io.shardring.error.NodeUnavailableException;
 import io.shardring.error.ShardringException;
+import io.shardring.node.Caller;
 import io.shardring.node.Dialer;
 import io.shardring.node.Exchange;
+import io.shardring.node.Futures;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
 import io.shardring.node.Probe;
@@ -26,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -129,6 +132,12 @@ public final class Ring {
 
     public Probe probe(NodeConfig server) {
         return new Probe(dialer, server, names.auxiliary());
+    }
+
+    /** Does the work on a connection of its own, and then closes that. */
+    public <T> CompletableFuture<T> withProbe(NodeConfig server, Function<Caller, CompletableFuture<T>> work) {
+        Probe probe = probe(server);
+        return Futures.start(() -> work.apply(probe)).whenComplete((ignored, failure) -> probe.close());
     }
 
     /** Add listeners before the start. */

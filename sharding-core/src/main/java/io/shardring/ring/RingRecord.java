@@ -60,18 +60,14 @@ public record RingRecord(
 
     /** What the settings describe, before it is recorded. */
     public static RingRecord proposal(ShardringSettings settings) {
-        return proposal(settings, settings.layout());
-    }
-
-    public static RingRecord proposal(ShardringSettings settings, Layout layout) {
         return new RingRecord(
                 UUID.randomUUID().toString(),
                 0,
                 Phase.STABLE,
                 settings.revision(),
                 settings.revision(),
-                layout,
-                layout,
+                settings.layout(),
+                settings.layout(),
                 addresses(settings.nodes()),
                 Set.of(),
                 List.of(),
@@ -90,6 +86,11 @@ public record RingRecord(
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    /** Those of them whose keys are not given up. */
+    public List<String> namesNotLost() {
+        return names().stream().filter(name -> !lost.contains(name)).toList();
     }
 
     public boolean has(Flag flag) {

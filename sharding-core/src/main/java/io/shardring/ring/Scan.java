@@ -9,6 +9,8 @@ import java.util.function.Function;
 
 /** Walks one node's keys, a page at a time, in constant memory. The ring's own keys are left out. */
 public final class Scan {
+    private static final Lua SIZES = new Lua("size", "survey");
+
     private final Caller node;
     private final Object pattern;
     private final int count;
@@ -28,6 +30,16 @@ public final class Scan {
         Scan scan = new Scan(node, pattern, count, visitor);
         scan.page("0");
         return scan.done;
+    }
+
+    /** How many keys a walk will find, to show its progress. It is 0 for a user who may not ask, and can still scan. */
+    public static CompletableFuture<Long> expected(Caller node) {
+        return node.call(OwnKeys.SIZE).thenApply(size -> size.elements().get(0).isError() ? 0 : OwnKeys.userKeys(size));
+    }
+
+    /** The memory that each key takes, as an integer; 0 for one that is gone. */
+    public static CompletableFuture<List<Reply>> sizes(Caller node, List<Bytes> keys) {
+        return node.call(SIZES.call(keys)).thenApply(Reply::elements);
     }
 
     private void page(String cursor) {

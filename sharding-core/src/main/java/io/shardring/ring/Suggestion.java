@@ -1,8 +1,6 @@
 package io.shardring.ring;
 
 import io.shardring.fit.Fit;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,23 +14,11 @@ import org.jspecify.annotations.Nullable;
 public record Suggestion(
         String placement, double share, @Nullable String note, String yaml) {
     public static Suggestion of(Fit fit, int revision) {
-        RingRecord record = new RingRecord(
-                "",
-                0,
-                Phase.STABLE,
-                revision,
-                revision,
-                fit.layout(),
-                fit.layout(),
-                fit.addresses(),
-                Set.of(),
-                List.of(),
-                Set.of());
         return new Suggestion(
                 fit.layout().scheme().toString(),
                 fit.share(),
                 fit.note().isEmpty() ? null : fit.note(),
-                Yaml.of(record));
+                Yaml.of(revision, fit.layout(), fit.addresses()));
     }
 
     /** In whole sentences. The share is rounded down, so that 100% means all. */

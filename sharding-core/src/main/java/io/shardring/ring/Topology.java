@@ -47,10 +47,7 @@ public final class Topology {
         twoTags = !from.placement.tagsLike(to.placement);
         retagged =
                 twoTags || (previous != null && (previous.retagged || !previous.to.placement.tagsLike(to.placement)));
-        nodes = record.names().stream()
-                .filter(name -> !record.lost().contains(name))
-                .map(this::node)
-                .toList();
+        nodes = record.namesNotLost().stream().map(this::node).toList();
     }
 
     private Side side(Layout layout, @Nullable Topology previous) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.shardring.placement.Layout;
 import io.shardring.placement.Scheme;
+import io.shardring.settings.Address;
 import io.shardring.settings.Seating;
 import io.shardring.settings.ShardringSettings;
 import java.util.Map;
@@ -14,26 +15,29 @@ public final class Yaml {
     private Yaml() {}
 
     public static String of(RingRecord record) {
-        return of(record, addresses(record));
+        return of(record.revision(), record.intended(), record.addresses());
     }
 
     /** For a new ring, with more settings below {@code sharding.redis}, whose values are written as they are. */
     public static String of(ShardringSettings settings, Map<String, String> more) {
-        RingRecord record = RingRecord.proposal(settings);
-        return of(record, addresses(record), more);
+        return write(settings.revision(), settings.layout(), urls(RingRecord.addresses(settings.nodes())), more);
     }
 
-    private static UnaryOperator<String> addresses(RingRecord record) {
-        return name -> requireNonNull(record.addresses().get(name)).url();
+    public static String of(int revision, Layout layout, Map<String, Address> addresses) {
+        return write(revision, layout, urls(addresses), Map.of());
     }
 
-    static String of(RingRecord record, UnaryOperator<String> address) {
-        return of(record, address, Map.of());
+    /** With a gap for each address, for the user to fill in. */
+    static String withoutAddresses(RingRecord record) {
+        return write(record.revision(), record.intended(), name -> "<address>", Map.of());
     }
 
-    private static String of(RingRecord record, UnaryOperator<String> address, Map<String, String> more) {
-        Layout layout = record.intended();
-        StringBuilder yaml = new StringBuilder("sharding:\n  redis:\n    revision: " + record.revision() + "\n");
+    private static UnaryOperator<String> urls(Map<String, Address> addresses) {
+        return name -> requireNonNull(addresses.get(name)).url();
+    }
+
+    private static String write(int revision, Layout layout, UnaryOperator<String> address, Map<String, String> more) {
+        StringBuilder yaml = new StringBuilder("sharding:\n  redis:\n    revision: " + revision + "\n");
         more.forEach((setting, value) -> line(yaml, "    ", setting, value));
         Map<String, String> placement = layout.scheme().settings();
         if (layout.isRing()) {

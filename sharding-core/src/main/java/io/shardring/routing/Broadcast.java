@@ -2,7 +2,6 @@ package io.shardring.routing;
 
 import io.shardring.node.Futures;
 import io.shardring.node.Node;
-import io.shardring.node.Probe;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.OwnKeys;
@@ -125,10 +124,7 @@ final class Broadcast {
     /** The shared connection may be the one that is busy with the script. Only the busy node says OK. */
     private CompletableFuture<Reply> kill(Call call) {
         List<CompletableFuture<Reply>> parts = ring.topology().nodes().stream()
-                .map(node -> {
-                    Probe probe = ring.probe(node.config());
-                    return probe.call(call.request()).whenComplete((ignored, failure) -> probe.close());
-                })
+                .map(node -> ring.withProbe(node.config(), server -> server.call(call.request())))
                 .toList();
         return Futures.all(parts)
                 .thenApply(replies -> replies.stream()

@@ -8,7 +8,6 @@ import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Ring;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.Iterator;
@@ -17,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,18 +33,13 @@ final class Scripts implements Ring.Listener {
 
     private final Rules rules;
     private final Map<String, Script> byHash = new LinkedHashMap<>(16, 0.75f, true);
-    private final MessageDigest sha1;
+    private final MessageDigest sha1 = DigestUtils.getSha1Digest();
     private int bytes;
 
     record Script(Bytes source, Set<Node> loadedOn) {}
 
     Scripts(Rules rules) {
         this.rules = rules;
-        try {
-            sha1 = MessageDigest.getInstance("SHA-1");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 
     /** Readies the node for the scripts in a command that is about to be sent to it. Throws if it must not be sent. */

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the nodes against a scheme, and makes their layout. */
 public record Seating(Scheme scheme, List<Seat> seats) {
+    private static final int MAX_POINTS = 10_000_000;
+
     /** twemproxy leaves memcached's port out of what it hashes. */
     private static final String MEMCACHED_PORT = ":11211";
 
@@ -27,12 +29,7 @@ public record Seating(Scheme scheme, List<Seat> seats) {
         Layout layout = new Layout(
                 scheme, IntStream.range(0, seats.size()).mapToObj(this::member).toList());
         checkWeights();
-        if (scheme.type() == PlacementType.TWEMPROXY
-                && layout.members().stream()
-                                .map(Layout.Member::label)
-                                .distinct()
-                                .count()
-                        < seats.size()) {
+        if (scheme.type() == PlacementType.TWEMPROXY && layout.repeatsALabel()) {
             throw new InvalidSettingsException("nodes", "Two nodes have one label.", "Give each its own.");
         }
         if (scheme.type() == PlacementType.SLOTS && seats.stream().allMatch(seat -> seat.slots() == null)) {
@@ -115,8 +112,7 @@ public record Seating(Scheme scheme, List<Seat> seats) {
         if (weight == 0) {
             throw new InvalidSettingsException("nodes", "Every node has weight 0.", "Give some a weight of 1 or more.");
         }
-        if (weight > ShardringSettings.MAX_POINTS / Math.max(1, scheme.pointsPerWeight())
-                && scheme.pointsPerWeight() > 0) {
+        if (scheme.pointsPerWeight() > 0 && weight > MAX_POINTS / scheme.pointsPerWeight()) {
             boolean ring = scheme.type() == PlacementType.RING;
             throw new InvalidSettingsException(
                     ring ? "placement.virtual-nodes" : "nodes",

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** A ring's settings. They are checked when built, and immutable. */
 public final class ShardringSettings {
     public static final int MAX_NODES = 1024;
-    public static final int MAX_POINTS = 10_000_000;
 
     private final List<NodeConfig> nodes;
     private final Credentials credentials;

@@ -4,10 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import io.shardring.error.NodeUnavailableException;
 import io.shardring.node.Futures;
-import io.shardring.node.Probe;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.ErrorReply;
-import io.shardring.ring.OwnKeys;
 import io.shardring.ring.Places;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
@@ -61,17 +59,16 @@ final class NodeScan {
         if (problem != null) {
             return completedFuture(Optional.empty());
         }
-        Probe probe = ring.probe(config);
-        // The count is only for the progress, so a user who may not ask for it can still scan.
-        return probe.call(OwnKeys.SIZE)
-                .thenAccept(size -> expected = size.elements().get(0).isError() ? 0 : OwnKeys.userKeys(size))
-                .thenCompose(ignored -> Scan.walk(probe, "*", PAGE, this::visit))
-                .thenCompose(ignored -> ring.store().readOrRecover(probe))
+        return ring.withProbe(
+                        config,
+                        probe -> Scan.expected(probe)
+                                .thenAccept(keys -> expected = keys)
+                                .thenCompose(ignored -> Scan.walk(probe, "*", PAGE, this::visit))
+                                .thenCompose(ignored -> ring.store().readOrRecover(probe)))
                 .exceptionally(failure -> {
                     problem = reason(failure);
                     return Optional.empty();
-                })
-                .whenComplete((ignored, failure) -> probe.close());
+                });
     }
 
     /** Ends the scan at its next page. For any thread. */

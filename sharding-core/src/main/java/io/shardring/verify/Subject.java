@@ -3,7 +3,6 @@ package io.shardring.verify;
 import static java.util.Objects.requireNonNull;
 
 import io.shardring.node.Futures;
-import io.shardring.node.Probe;
 import io.shardring.ring.RecordStore;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
@@ -44,19 +43,13 @@ record Subject(RingRecord record, List<Server> servers) {
                 ring.settings().nodes().stream().map(NodeConfig::name).toList();
         return new Subject(
                 record,
-                members(record).stream()
+                record.namesNotLost().stream()
                         .sorted(Comparator.comparingInt(listed::indexOf))
                         .map(name -> ring.addresses()
                                 .find(record, name)
                                 .map(config -> new Server(config, null))
                                 .orElseGet(() -> recorded(ring, record, name, false)))
                         .toList());
-    }
-
-    private static List<String> members(RingRecord record) {
-        return record.names().stream()
-                .filter(name -> !record.lost().contains(name))
-                .toList();
     }
 
     private static Server recorded(Ring ring, RingRecord record, String name, boolean trusted) {
@@ -87,7 +80,7 @@ record Subject(RingRecord record, List<Server> servers) {
                                 : server);
             }
         }
-        for (String name : members(record)) {
+        for (String name : record.namesNotLost()) {
             if (!has(servers, name)) {
                 servers.add(recorded(ring, record, name, trusted));
             }
@@ -123,17 +116,13 @@ record Subject(RingRecord record, List<Server> servers) {
     }
 
     private static CompletableFuture<Contact> contact(Ring ring, NodeConfig node) {
-        Probe probe = ring.probe(node);
-        return ring.store()
-                .read(probe)
-                .thenCompose(stored ->
-                        ring.store().readOrRecover(probe).thenApply(record -> new Contact(node, stored, record, null)))
+        return ring.withProbe(node, ring.store()::look)
+                .thenApply(held -> new Contact(node, held.stored(), held.record(), null))
                 .exceptionally(failure -> {
                     if (Futures.cause(failure) instanceof InvalidSettingsException wrong) {
                         throw wrong;
                     }
                     return new Contact(node, Optional.empty(), Optional.empty(), NodeScan.reason(failure));
-                })
-                .whenComplete((ignored, failure) -> probe.close());
+                });
     }
 }
