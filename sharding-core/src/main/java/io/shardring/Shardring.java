@@ -60,7 +60,13 @@ public final class Shardring implements AutoCloseable {
     private Shardring(ShardringSettings settings) {
         this.settings = settings;
         dialer = new Dialer(settings);
-        ring = new Ring(settings, dialer);
+        try {
+            // This runs a custom placement's code.
+            ring = new Ring(settings, dialer);
+        } catch (RuntimeException e) {
+            dialer.shutDown();
+            throw e;
+        }
         router = new Router(ring);
         coordinator = new Coordinator(ring);
         resharding = new Resharding(ring, coordinator);

@@ -5,17 +5,21 @@ import static io.shardring.failure.Rings.keyOn;
 import static io.shardring.failure.Rings.patiently;
 import static io.shardring.testing.TestRing.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lettuce.core.RedisFuture;
 import io.lettuce.core.codec.StringCodec;
 import io.shardring.Shardring;
+import io.shardring.placement.CustomPlacement;
 import io.shardring.settings.NodeSettings;
 import io.shardring.settings.ReadFrom;
 import io.shardring.settings.ShardringSettings;
 import io.shardring.testing.RedisServer;
 import io.shardring.testing.SentinelGroup;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -76,5 +80,32 @@ class ShutdownTest {
                 .untilAsserted(
                         () -> assertThat(server.direct().clientList().lines()).hasSize(1));
         assertThat(log.all()).allMatch(line -> line.startsWith("INFO"));
+    }
+
+    @Test
+    void aStartThatACustomPlacementStopsLeavesNoThread() {
+        CustomPlacement broken = new CustomPlacement() {
+            @Override
+            public String name() {
+                return "broken";
+            }
+
+            @Override
+            public Function<byte[], String> over(List<Node> nodes) {
+                throw new IllegalStateException("no table");
+            }
+        };
+        ShardringSettings settings = ShardringSettings.builder()
+                .nodes(rig.own(RedisServer.start()).address())
+                .customPlacement(broken)
+                .build();
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+
+        assertThatThrownBy(() -> Shardring.create(settings)).hasMessage("no table");
+
+        eventually()
+                .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
+                        .noneMatch(thread ->
+                                !before.contains(thread) && thread.getName().startsWith("shardring")));
     }
 }
