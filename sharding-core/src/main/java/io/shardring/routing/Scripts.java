@@ -1,5 +1,7 @@
 package io.shardring.routing;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import io.shardring.command.Command;
 import io.shardring.command.Kind;
 import io.shardring.node.Node;
@@ -7,6 +9,7 @@ import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Ring;
+import io.shardring.ring.Topology;
 import java.security.MessageDigest;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -15,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +116,13 @@ final class Scripts implements Ring.Listener {
     @Override
     public void connected(Node node) {
         byHash.values().forEach(script -> script.loadedOn.remove(node));
+    }
+
+    @Override
+    public CompletableFuture<?> adopted(Topology topology) {
+        Set<Node> nodes = Set.copyOf(topology.nodes());
+        byHash.values().forEach(script -> script.loadedOn.retainAll(nodes));
+        return completedFuture(true);
     }
 
     void forgetAll() {

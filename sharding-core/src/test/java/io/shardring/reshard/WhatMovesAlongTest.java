@@ -12,9 +12,12 @@ import io.lettuce.core.SetArgs;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.shardring.Shardring;
 import io.shardring.testing.Site;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -87,5 +90,21 @@ class WhatMovesAlongTest {
                 .filteredOn(event -> !event.contains(TAG))
                 .isNotEmpty()
                 .allMatch(event -> event.contains("key:") && event.matches(".*(rename_from|restore).*"));
+    }
+
+    @Test
+    void aKnownScriptKeepsNoNodeInMemoryThatHasLeft() {
+        Shardring ring = site.start(site.settings("ab").timeout(Duration.ofSeconds(2)));
+        CompletableFuture<WeakReference<Object>> counters = new CompletableFuture<>();
+        ring.watchNodes(nodes -> counters.complete(
+                new WeakReference<>(nodes.get(nodes.size() - 1).traffic())));
+        ring.connect().sync().scriptLoad("return 1");
+
+        site.reshard(ring, "a");
+
+        eventually().pollInterval(Duration.ofMillis(500)).until(() -> {
+            System.gc();
+            return counters.join().get() == null;
+        });
     }
 }
