@@ -94,8 +94,11 @@ record Control(Ring ring, Topology topology) {
         return noted.isEmpty() ? ring.settings().reshard().keysPerSecond() : Integer.parseInt(noted);
     }
 
+    /** Notes about how many keys will move. It never fails, because the move has started whatever becomes of this. */
     void expect(long keys) {
-        call(NOTE.call(KEY, field("total"), keys));
+        Request note = NOTE.call(KEY, field("total"), keys);
+        ring.loop()
+                .awaitEach(List.of(topology.anchor()), anchor -> anchor.line().call(note));
     }
 
     void report(long keysPerSecond, String problem) {

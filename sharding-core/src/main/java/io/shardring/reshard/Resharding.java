@@ -8,6 +8,7 @@ import io.shardring.move.Progress;
 import io.shardring.node.Futures;
 import io.shardring.placement.Layout;
 import io.shardring.placement.RingMap;
+import io.shardring.resp.ErrorReply;
 import io.shardring.ring.Phase;
 import io.shardring.ring.Ring;
 import io.shardring.ring.RingRecord;
@@ -18,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -65,13 +67,13 @@ public final class Resharding {
 
     /** Stops the background move on whichever instance does it. Calls still move the keys that they need. */
     public void pause() {
-        new Control(ring, moving()).pause(true);
+        steer(control -> control.pause(true));
         coordinator.wake();
     }
 
     /** Lets a paused move go on. */
     public void resume() {
-        new Control(ring, moving()).pause(false);
+        steer(control -> control.pause(false));
         coordinator.wake();
     }
 
@@ -81,7 +83,7 @@ public final class Resharding {
             throw new InvalidSettingsException(
                     "keysPerSecond", "The value is " + keysPerSecond + ".", "Use 0 or more.");
         }
-        new Control(ring, moving()).throttle(keysPerSecond);
+        steer(control -> control.throttle(keysPerSecond));
     }
 
     /**
@@ -90,7 +92,10 @@ public final class Resharding {
      * @return the settings that match it, as YAML
      */
     public String reverse() {
-        Topology topology = moving();
+        return refusable(() -> reverse(moving()));
+    }
+
+    private String reverse(Topology topology) {
         if (topology.record().isAutomatic()) {
             throw new ReshardRefusedException("This move ejects a node or brings one back, and cannot be reversed.");
         }
@@ -142,6 +147,22 @@ public final class Resharding {
                 : new Control(ring, topology).status(wait, earlier);
     }
 
+    private void steer(Consumer<Control> change) {
+        refusable(() -> {
+            change.accept(new Control(ring, moving()));
+            return true;
+        });
+    }
+
+    /** A node's own error, such as a missing permission, leaves the ring as it was. */
+    private static <T> T refusable(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (ErrorReply e) {
+            throw new ReshardRefusedException("A node refuses the request: " + e.getMessage());
+        }
+    }
+
     private Topology moving() {
         Topology topology = coordinator.latest();
         if (topology.isStable()) {
@@ -158,7 +179,7 @@ public final class Resharding {
         }
         try {
             coordinator.latest();
-            return work.get();
+            return refusable(work);
         } finally {
             preflight.unlock();
         }

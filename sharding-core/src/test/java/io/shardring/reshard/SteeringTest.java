@@ -16,8 +16,12 @@ import static org.assertj.core.api.Assertions.within;
 import io.shardring.RingStatus;
 import io.shardring.Shardring;
 import io.shardring.error.ReshardRefusedException;
+import io.shardring.settings.NodeSettings;
 import io.shardring.settings.ReshardSettings;
+import io.shardring.testing.Fault;
+import io.shardring.testing.Relay;
 import io.shardring.testing.Site;
+import io.shardring.testing.Traffic;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -228,6 +232,39 @@ class SteeringTest {
                             .anyMatch(line -> line.contains("after 3000 keys") && line.contains("name: 'b'")));
         } finally {
             log.removeHandler(collector);
+        }
+    }
+
+    @Test
+    void aUserWhoMayNotWriteIsRefusedWithThePublicException() {
+        site.addUser("abc", "reader", "+@read +@connection -@dangerous");
+        site.startSlow("ab").resharding().reshard(site.to("abc"));
+        Resharding reader =
+                site.start(site.settingsAs("reader", "abc").revision(2)).resharding();
+
+        assertThat(List.<Runnable>of(reader::pause, reader::resume, reader::reverse, () -> reader.throttle(1)))
+                .allSatisfy(steer -> assertThatThrownBy(steer::run)
+                        .isInstanceOf(ReshardRefusedException.class)
+                        .hasMessageContaining("NOPERM"));
+    }
+
+    @Test
+    void aMoveThatHasStartedIsNotReportedAsFailedBecauseItsSizeCannotBeNoted() {
+        try (Relay anchor = Relay.to(site.server("a"))) {
+            NodeSettings a = NodeSettings.of(anchor.address()).named("a");
+            Shardring ring = fill(site.start(site.settings("b").node(a).reshard(Site.SLOW)));
+            Fault noNotes = anchor.rewrite(
+                    Traffic.REQUESTS,
+                    text -> text.replace("'HSET', KEYS[1], unpack(ARGV)", "'NONE', KEYS[1], unpack(ARGV)"));
+
+            ring.resharding()
+                    .reshard(ReshardRequest.to(
+                            List.of(a, Site.node("b", site.server("b")), Site.node("c", site.server("c")))));
+            assertThat(ring.resharding().reverse()).contains("revision: 3");
+
+            noNotes.lift();
+            finish(ring);
+            assertFilled(ring);
         }
     }
 }
