@@ -84,7 +84,7 @@ final class BigKeyScan {
 
     private CompletableFuture<Boolean> scan(Node node) {
         return ring.withProbe(
-                        node.config(),
+                        node,
                         probe -> Scan.expected(probe)
                                 .thenAccept(keys -> total += keys)
                                 .thenCompose(ignored -> Scan.walk(probe, "*", PAGE, page -> visit(node, probe, page))))

@@ -1,6 +1,8 @@
 package io.shardring.reshard;
 
 import io.lettuce.core.RedisException;
+import io.shardring.error.ReshardRefusedException;
+import io.shardring.node.Node;
 import io.shardring.node.Probe;
 import io.shardring.placement.Layout;
 import io.shardring.resp.ErrorReply;
@@ -83,6 +85,12 @@ final class Preflight {
     }
 
     private void checkRing() {
+        for (Node node : target.from().nodes()) {
+            if (node.line().isClosed()) {
+                throw new ReshardRefusedException(
+                        node + " cannot be checked: " + node.line().downReason() + ".");
+            }
+        }
         if (target.from().record().epoch() == 0) {
             findings.block("This user cannot write the ring's record. " + Findings.GRANTS);
         }
@@ -126,7 +134,11 @@ final class Preflight {
                 findings.block(server + " has another address in the ring. A new address is a setting, and needs no"
                         + " reshard. To move its keys to a new server, give that server a new name.");
             } else if (admit(server, "Start it, or correct its address.")) {
-                checkNew(server);
+                try {
+                    checkNew(server);
+                } catch (ErrorReply e) {
+                    findings.block(server + " cannot be checked (" + e.getMessage() + ").");
+                }
             }
         }
     }

@@ -140,6 +140,11 @@ public final class Ring {
         return Futures.start(() -> work.apply(probe)).whenComplete((ignored, failure) -> probe.close());
     }
 
+    /** The same for a node of the ring. One that is closed is not dialled, because its address may not be trusted. */
+    public <T> CompletableFuture<T> withProbe(Node node, Function<Caller, CompletableFuture<T>> work) {
+        return node.line().isClosed() ? work.apply(node.line()) : withProbe(node.config(), work);
+    }
+
     /** Add listeners before the start. */
     public void listen(Listener listener) {
         listeners.add(listener);

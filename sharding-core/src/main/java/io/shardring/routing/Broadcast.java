@@ -124,7 +124,7 @@ final class Broadcast {
     /** The shared connection may be the one that is busy with the script. Only the busy node says OK. */
     private CompletableFuture<Reply> kill(Call call) {
         List<CompletableFuture<Reply>> parts = ring.topology().nodes().stream()
-                .map(node -> ring.withProbe(node.config(), server -> server.call(call.request())))
+                .map(node -> ring.withProbe(node, server -> server.call(call.request())))
                 .toList();
         return Futures.all(parts)
                 .thenApply(replies -> replies.stream()

@@ -80,6 +80,10 @@ final class Subscriber {
             requireOpen();
             active.add(this);
             follow(ring.topology());
+            if (lines.isEmpty()) {
+                // Every node is closed, so this fails with the reason.
+                return ring.topology().anchor().caughtUp();
+            }
         }
         return adding ? subscribe(name, changed, current) : unsubscribe(name, changed, current);
     }
@@ -166,6 +170,10 @@ final class Subscriber {
     CompletableFuture<?> follow(Topology topology) {
         List<CompletableFuture<?>> added = new ArrayList<>();
         for (Node node : topology.nodes()) {
+            if (node.line().isClosed()) {
+                // Its address may be that of another environment.
+                continue;
+            }
             Address address = node.config().address();
             if (lines.computeIfPresent(address, (ignored, known) -> new Listening(node, known.line)) == null) {
                 Line line = node.subscriberLine(this::deliver, wasDown -> renew(address));

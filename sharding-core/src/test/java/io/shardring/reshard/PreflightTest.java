@@ -202,4 +202,11 @@ class PreflightTest {
 
         assertThatThrownBy(() -> slow.resharding().reshard(site.to("abd"))).hasMessageContaining("still moving");
     }
+
+    @Test
+    void aNewNodeMustLetItsRecordBeRead() {
+        writeDirectly("c", "__ring__:record");
+
+        assertBlocked(site.to("abc"), "cannot be checked (WRONGTYPE");
+    }
 }

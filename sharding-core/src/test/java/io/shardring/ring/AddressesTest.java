@@ -9,12 +9,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.shardring.Shardring;
+import io.shardring.error.ReshardRefusedException;
 import io.shardring.reshard.ReshardRequest;
 import io.shardring.settings.InvalidSettingsException;
+import io.shardring.settings.NodeSettings;
 import io.shardring.settings.ShardringSettings;
+import io.shardring.testing.Fault;
 import io.shardring.testing.RedisServer;
+import io.shardring.testing.Relay;
 import io.shardring.testing.Site;
+import io.shardring.testing.Traffic;
 import java.util.List;
+import java.util.Queue;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -154,5 +160,43 @@ class AddressesTest {
 
         assertFilled(site.start(staging));
         assertThat(connectionsReceived()).isEqualTo(before);
+    }
+
+    @Test
+    void aRecordedAddressThatIsNotTrustedIsDialledByNothing() {
+        try (Relay a = Relay.to(site.server("a"));
+                Relay b = Relay.to(site.server("b"));
+                Relay c = Relay.to(site.server("c"));
+                Relay d = Relay.to(site.server("d"))) {
+            Shardring far = site.start(ShardringSettings.builder()
+                    .clientName("far")
+                    .node(via("a", a))
+                    .node(via("b", b))
+                    .node(via("c", c)));
+            Queue<String> heard = Site.listen(far, "news:*");
+            Fault dialled = d.watch(Traffic.ALL.of("far"));
+            Shardring near = site.start("abc");
+            List<Fault> outage =
+                    Stream.of(a, b, c).map(relay -> relay.refuse(Traffic.ALL)).toList();
+            List<NodeSettings> grown = Stream.concat(site.nodes("abc").stream(), Stream.of(via("d", d)))
+                    .toList();
+            near.resharding().reshard(ReshardRequest.to(grown));
+            awaitRevision(near, 2);
+            outage.forEach(Fault::lift);
+            awaitRevision(far, 2);
+            String reason = "add it to this instance's nodes";
+
+            eventually().until(() -> site.direct("a").publish("news:a", "back") > 0 && !heard.isEmpty());
+            assertThat(far.findBigKeys(progress -> {}).errors()).anyMatch(error -> error.contains(reason));
+            assertThatThrownBy(far.connect().sync()::scriptKill).hasMessageContaining(reason);
+            assertThatThrownBy(() -> far.resharding().plan(site.to("abc")))
+                    .isInstanceOf(ReshardRefusedException.class)
+                    .hasMessageContaining(reason);
+            assertThat(dialled.isHit()).isFalse();
+        }
+    }
+
+    private static NodeSettings via(String name, Relay relay) {
+        return NodeSettings.of(relay.address()).named(name);
     }
 }
