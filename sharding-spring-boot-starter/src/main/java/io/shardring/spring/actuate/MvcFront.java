@@ -51,7 +51,7 @@ final class MvcFront implements ResponseBodyAdvice<Object> {
 
     @ReadOperation(produces = MediaType.TEXT_HTML_VALUE)
     WebEndpointResponse<Object> page() {
-        return page.answer(((Visit) Objects.requireNonNull(attribute(VISIT))).headers(), attribute(CSRF));
+        return page.answer(Objects.requireNonNull(visit()).headers(), attribute(CSRF));
     }
 
     /** Runs before each of Actuator's operations. */
@@ -91,7 +91,7 @@ final class MvcFront implements ResponseBodyAdvice<Object> {
 
     @Override
     public boolean supports(MethodParameter returnType, Class<? extends HttpMessageConverter<?>> converter) {
-        return attribute(VISIT) != null;
+        return visit() != null;
     }
 
     @Override
@@ -102,11 +102,17 @@ final class MvcFront implements ResponseBodyAdvice<Object> {
             Class<? extends HttpMessageConverter<?>> converter,
             ServerHttpRequest request,
             ServerHttpResponse response) {
-        if (attribute(VISIT) instanceof Visit visit && visit.prepare(response.getHeaders())) {
+        Visit visit = visit();
+        if (visit != null && visit.prepare(response.getHeaders())) {
             response.setStatusCode(HttpStatus.NOT_MODIFIED);
             return null;
         }
         return body;
+    }
+
+    /** This thread's request, if it is one to the endpoint. */
+    static @Nullable Visit visit() {
+        return (Visit) attribute(VISIT);
     }
 
     private static @Nullable Object attribute(String name) {

@@ -9,27 +9,15 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpInputMessage;
 import org.springframework.http.converter.HttpMessageConverter;
 import org.springframework.web.bind.annotation.ControllerAdvice;
-import org.springframework.web.context.request.RequestAttributes;
-import org.springframework.web.context.request.RequestContextHolder;
-import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.servlet.mvc.method.annotation.RequestBodyAdviceAdapter;
 
-/** Applies {@link WholeBody} on Spring MVC. Unlike a servlet filter, advice also reaches a separate management port. */
+/** Applies {@link WholeBody} on Spring MVC, to the requests that {@link MvcFront} has admitted. */
 @ControllerAdvice
 final class MvcWholeBody extends RequestBodyAdviceAdapter {
-    private final WholeBody wholeBody;
-
-    MvcWholeBody(WholeBody wholeBody) {
-        this.wholeBody = wholeBody;
-    }
 
     @Override
     public boolean supports(MethodParameter parameter, Type type, Class<? extends HttpMessageConverter<?>> converter) {
-        RequestAttributes request = RequestContextHolder.getRequestAttributes();
-        return request != null
-                && request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE, RequestAttributes.SCOPE_REQUEST)
-                        instanceof String pattern
-                && wholeBody.appliesTo(pattern);
+        return MvcFront.visit() != null;
     }
 
     @Override

@@ -101,8 +101,8 @@ public final class ShardringActuatorAutoConfiguration {
     @ConditionalOnSingleCandidate(ShardringConnectionFactory.class)
     static class Mvc {
         @Bean
-        MvcWholeBody shardringWholeBody(ObjectProvider<PathMappedEndpoints> endpoints) {
-            return new MvcWholeBody(new WholeBody(new EndpointPath(endpoints)));
+        MvcWholeBody shardringWholeBody() {
+            return new MvcWholeBody();
         }
 
         @Bean
@@ -116,10 +116,6 @@ public final class ShardringActuatorAutoConfiguration {
     @ConditionalOnAvailableEndpoint(ShardringEndpoint.class)
     @ConditionalOnSingleCandidate(ShardringConnectionFactory.class)
     static class WebFlux {
-        @Bean
-        WebFluxWholeBody shardringWholeBody(ObjectProvider<PathMappedEndpoints> endpoints) {
-            return new WebFluxWholeBody(new WholeBody(new EndpointPath(endpoints)));
-        }
 
         @Bean
         WebFluxFront shardringFront(

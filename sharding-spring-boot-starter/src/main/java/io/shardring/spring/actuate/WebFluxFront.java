@@ -80,7 +80,9 @@ final class WebFluxFront implements WebFilter {
             response.setStatusCode(HttpStatus.NOT_MODIFIED);
             return response.setComplete();
         }
-        return chain.filter(exchange).contextWrite(context -> context.put(EXCHANGE, exchange));
+        return chain.filter(
+                        exchange.mutate().request(new WebFluxWholeBody(request)).build())
+                .contextWrite(context -> context.put(EXCHANGE, exchange));
     }
 
     /** The path as handlers are matched with it: decoded, and without matrix variables. */

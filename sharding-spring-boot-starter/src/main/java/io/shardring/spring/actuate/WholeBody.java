@@ -11,13 +11,10 @@ import org.springframework.web.server.ResponseStatusException;
  * Hands the endpoint a write's whole body, as the text of its one parameter. Left to itself, Actuator rejects a body
  * that has a list or an object in it, drops misspelt fields, and logs parts of a body that it cannot parse.
  */
-record WholeBody(EndpointPath endpoint) {
+final class WholeBody {
     static final int MAX_BYTES = 200_000;
 
-    /** Whether this path within the application leads to one of the endpoint's operations. */
-    boolean appliesTo(String path) {
-        return endpoint.below(path) != null;
-    }
+    private WholeBody() {}
 
     static byte[] wrap(byte[] body) {
         if (body.length > MAX_BYTES) {

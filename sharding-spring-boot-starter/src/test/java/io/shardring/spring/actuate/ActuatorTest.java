@@ -139,9 +139,9 @@ class ActuatorTest {
         assertThat(proposed.get("before")).hasSize(2048).isEqualTo(now.get("owners"));
         assertThat(proposed.get("owners")).extracting(JsonNode::asInt).containsOnly(0);
         String body = "{\"nodes\": \"" + node + "\"}";
-        assertThat(Visitor.json(browser.postJson("/actuator/shardring/map", body)))
+        assertThat(Browser.json(browser.postJson("/actuator/shardring/map", body)))
                 .isEqualTo(proposed);
-        assertThat(Visitor.json(browser.postJson("/actuator/shardring/plan", body))
+        assertThat(Browser.json(browser.postJson("/actuator/shardring/plan", body))
                         .get("revision")
                         .asInt())
                 .isEqualTo(2);

@@ -1,6 +1,6 @@
 package io.shardring.spring.actuate;
 
-import static io.shardring.spring.actuate.Visitor.json;
+import static io.shardring.spring.testing.Browser.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.shardring.spring.testing.Apps;
@@ -20,6 +20,9 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
 
 /** The endpoint at a path of the user's choice, behind Spring Security, and with CORS open to all. */
 @ParameterizedClass
@@ -32,7 +35,7 @@ class PageServingTest {
     private static ConfigurableApplicationContext app;
     private static String origin;
     private static String root;
-    private static Visitor operator;
+    private static Browser operator;
 
     @Parameter(0)
     WebApplicationType stack;
@@ -45,6 +48,7 @@ class PageServingTest {
         servers = RedisServers.start(2);
         Class<?> login = type == WebApplicationType.SERVLET ? Logins.Mvc.class : Logins.WebFlux.class;
         app = Apps.application(type, Apps.Everything.class, login, Logins.PlainPasswords.class)
+                .sources(ownPort ? new Class<?>[] {Echo.class} : new Class<?>[0])
                 .properties(servers.properties("a"))
                 .properties(
                         "spring.autoconfigure.exclude=" + ReshardEndpointTest.WITHOUT_REACTIVE_TOMCAT,
@@ -146,8 +150,24 @@ class PageServingTest {
     }
 
     @Test
+    void aBodyIsHandedOverWholeToTheEndpointAndUnchangedToAnyOtherRoute() {
+        String body = "{\"nodes\": [\"" + servers.get("a").address() + "\"]}";
+        Browser encoding = new Browser(root.replace("/ring", "/%72ing"), Logins.KIND, "off");
+
+        assertThat(encoding.postJson("/map", body, "Authorization", Logins.OPERATOR)
+                        .body())
+                .contains("owners");
+        if (ownPort) {
+            assertThat(new Browser(app)
+                            .postJson("/shop" + Echo.PATH, body, Logins.KIND, "off")
+                            .body())
+                    .isEqualTo(body);
+        }
+    }
+
+    @Test
     void securityCoversEveryRoute() {
-        Visitor stranger = new Visitor(root, Logins.KIND, "off");
+        Browser stranger = new Browser(root, Logins.KIND, "off");
         String tag = header(operator.get("/assets/main.js"), "ETag");
 
         assertThat(List.of(
@@ -155,7 +175,7 @@ class PageServingTest {
                         stranger.get(""),
                         stranger.get("/map"),
                         stranger.get("/assets/main.js", "If-None-Match", tag),
-                        stranger.post("/big-keys", "")))
+                        stranger.postJson("/big-keys", "")))
                 .extracting(HttpResponse::statusCode)
                 .containsOnly(401);
     }
@@ -163,7 +183,7 @@ class PageServingTest {
     @Test
     void aWriteNeedsTheTokenThatThePageGetsOrUnderSpaTheCookie() {
         for (String kind : List.of("session", "cookie", "spa")) {
-            Visitor visitor = operator(kind);
+            Browser visitor = operator(kind);
             HttpResponse<String> page = visitor.page();
             String name = found("data-csrf-header=\"(.+?)\"", page).get(0);
             String token = kind.equals("spa")
@@ -171,8 +191,10 @@ class PageServingTest {
                     : found("data-csrf-token=\"(.+?)\"", page).get(0);
             visitor.get("");
 
-            assertThat(visitor.post("/pause", "").statusCode()).as(kind).isIn(401, 403);
-            assertThat(visitor.post("/pause", "", name, token).body()).as(kind).contains("No keys are moving");
+            assertThat(visitor.postJson("/pause", "").statusCode()).as(kind).isIn(401, 403);
+            assertThat(visitor.postJson("/pause", "", name, token).body())
+                    .as(kind)
+                    .contains("No keys are moving");
         }
     }
 
@@ -181,7 +203,7 @@ class PageServingTest {
         RedisServer spare = servers.get("b");
         String dialled = connectionsTo(spare);
         String plan = "?nodes=" + spare.address();
-        String body = "{'nodes': '" + spare.address() + "'}";
+        String body = "{\"nodes\": \"" + spare.address() + "\"}";
         for (String[] marks : new String[][] {
             {SITE, "cross-site"}, {SITE, "same-site"}, {"Origin", "http://127.0.0.1:1"}, {"Origin", "null"}, BROWSER
         }) {
@@ -190,7 +212,7 @@ class PageServingTest {
                 assertRefused(operator.get(path, marks));
             }
             for (String path : List.of("/reshard", "/plan", "/big-keys", "/throttle")) {
-                assertRefused(operator.post(path, body, marks));
+                assertRefused(operator.postJson(path, body, marks));
             }
             assertThat(List.of(
                             operator.get("", marks),
@@ -205,10 +227,10 @@ class PageServingTest {
         assertThat(List.of(
                         operator.get("/plan" + plan),
                         operator.get("/plan" + plan, SITE, "none"),
-                        operator.post("/plan", body, "Origin", origin),
+                        operator.postJson("/plan", body, "Origin", origin),
                         // As behind a proxy that changes the Host header.
-                        operator.post("/plan", body, SITE, "same-origin", "Origin", "https://proxy.invalid"),
-                        new Visitor(root, BROWSER)
+                        operator.postJson("/plan", body, SITE, "same-origin", "Origin", "https://proxy.invalid"),
+                        new Browser(root, BROWSER)
                                 .get(
                                         "/plan" + plan,
                                         "X-Requested-With",
@@ -231,8 +253,8 @@ class PageServingTest {
         return server.info("total_connections_received");
     }
 
-    private static Visitor operator(String csrf) {
-        return new Visitor(root, Logins.KIND, csrf, "Authorization", Logins.OPERATOR);
+    private static Browser operator(String csrf) {
+        return new Browser(root, Logins.KIND, csrf, "Authorization", Logins.OPERATOR);
     }
 
     private static String header(HttpResponse<String> answer, String name) {
@@ -245,5 +267,16 @@ class PageServingTest {
                 .results()
                 .map(match -> match.group(1))
                 .toList();
+    }
+
+    /** A route of the application's own, at a path that the endpoint has on the management port. */
+    @RestController
+    static class Echo {
+        static final String PATH = "/manage/redis/ring/echo";
+
+        @PostMapping(PATH)
+        String echo(@RequestBody String body) {
+            return body;
+        }
     }
 }

@@ -1,10 +1,11 @@
 package io.shardring.spring.actuate;
 
-import static io.shardring.spring.actuate.Visitor.json;
+import static io.shardring.spring.testing.Browser.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.shardring.spring.testing.Apps;
+import io.shardring.spring.testing.Browser;
 import io.shardring.testing.RedisServers;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,12 +30,12 @@ class ReadOnlyEndpointTest {
                         "management.endpoints.web.exposure.include=shardring",
                         "management.endpoint.shardring.access=read-only")
                 .run()) {
-            Visitor visitor = new Visitor("http://127.0.0.1:"
+            Browser visitor = new Browser("http://127.0.0.1:"
                     + app.getEnvironment().getProperty("local.server.port") + "/actuator/shardring");
 
             assertThat(visitor.page().body()).contains("data-root=\"shardring\"");
             assertThat(visitor.get("/assets/main.js").statusCode()).isEqualTo(200);
-            assertThat(visitor.post("/pause", "").statusCode()).isEqualTo(405);
+            assertThat(visitor.postJson("/pause", "").statusCode()).isEqualTo(405);
             assertThat(json(visitor.get("")).get("admin").asBoolean()).isFalse();
             assertThat(json(visitor.get("")).get("showKeys").asBoolean()).isTrue();
             await().until(() -> {

@@ -3,7 +3,7 @@ package io.shardring.spring.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.shardring.testing.Programs;
+import io.shardring.spring.testing.Nutcracker;
 import io.shardring.testing.RedisServer;
 import io.shardring.testing.RedisServers;
 import java.io.IOException;
@@ -21,7 +21,6 @@ class NutcrackerCommandTest {
 
     @Test
     void importedSettingsFindEveryKeyThoughTheProxyIgnoredItsDatabase(@TempDir Path folder) throws Exception {
-        Path program = Programs.require("nutcracker");
         int port = RedisServer.freePort();
         try (RedisServers servers = RedisServers.start(3, "--requirepass", "0077")) {
             Path file = Files.writeString(folder.resolve("nutcracker.yml"), """
@@ -41,20 +40,8 @@ class NutcrackerCommandTest {
                             servers.get("a").port(),
                             servers.get("b").port(),
                             servers.get("c").port()));
-            Process proxy = new ProcessBuilder(
-                            program.toString(),
-                            "-c",
-                            file.toString(),
-                            "-a",
-                            "127.0.0.1",
-                            "-s",
-                            Integer.toString(RedisServer.freePort()))
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            try {
+            try (Nutcracker proxy = new Nutcracker(file)) {
                 writeThrough(port);
-            } finally {
-                proxy.destroyForcibly().waitFor();
             }
 
             Run imported = Run.of("import", "twemproxy", file.toString());

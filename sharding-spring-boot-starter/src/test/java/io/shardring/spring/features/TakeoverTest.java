@@ -10,8 +10,8 @@ import io.shardring.spring.ShardringConnectionFactory;
 import io.shardring.spring.testing.Apps;
 import io.shardring.spring.testing.Browser;
 import io.shardring.spring.testing.Counters;
+import io.shardring.spring.testing.Nutcracker;
 import io.shardring.testing.Invariants;
-import io.shardring.testing.Programs;
 import io.shardring.testing.RedisServer;
 import io.shardring.testing.RedisServers;
 import io.shardring.testing.Site;
@@ -145,26 +145,13 @@ class TakeoverTest {
         assertNothingIsLost(app);
     }
 
-    private void writeThroughTwemproxy() throws IOException, InterruptedException {
-        Path program = Programs.require("nutcracker");
+    private void writeThroughTwemproxy() throws IOException {
         int port = RedisServer.freePort();
         Path settings = Files.writeString(directory.resolve("nutcracker.yml"), filled(NUTCRACKER.formatted(port)));
-        Process proxy = new ProcessBuilder(
-                        program.toString(),
-                        "-c",
-                        settings.toString(),
-                        "-a",
-                        "127.0.0.1",
-                        "-s",
-                        "" + RedisServer.freePort())
-                .redirectErrorStream(true)
-                .redirectOutput(directory.resolve("nutcracker.log").toFile())
-                .start();
-        try (Jedis client = new Jedis("127.0.0.1", port)) {
+        try (Nutcracker proxy = new Nutcracker(settings);
+                Jedis client = new Jedis("127.0.0.1", port)) {
             await().ignoreExceptions().until(() -> client.ping().equals("PONG"));
             write(client);
-        } finally {
-            proxy.destroyForcibly().waitFor();
         }
     }
 
