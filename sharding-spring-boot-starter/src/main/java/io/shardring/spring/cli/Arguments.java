@@ -23,7 +23,7 @@ final class Arguments extends SimpleCommandLinePropertySource {
             if (word.matches("--[^=]+")) {
                 String value = rest.hasNext() ? rest.next() : "--";
                 if (value.startsWith("--")) {
-                    throw new BadInputException(word + " needs a value. See --help.");
+                    throw new BadInputException(printable(word) + " needs a value. See --help.");
                 }
                 joined.add(word + "=" + value);
             } else if (word.matches("(?s)(-[^-]|--=).*")) {
@@ -51,10 +51,13 @@ final class Arguments extends SimpleCommandLinePropertySource {
     void allowOnly(Predicate<String> known) {
         for (String name : getPropertyNames()) {
             if (!known.test(name)) {
-                // A missing = can have made a password part of the name.
-                throw new BadInputException("This command has no option --"
-                        + name.replaceFirst("(?is)(?<=password).+", "...") + ". See --help.");
+                throw new BadInputException("This command has no option --" + printable(name) + ". See --help.");
             }
         }
+    }
+
+    /** A missing or mistyped = can have made a password or a URL part of an option's name. */
+    private static String printable(String name) {
+        return name.replaceFirst("(?is)(?<=password).+|[^\\w.\\[\\]-].*", "...");
     }
 }

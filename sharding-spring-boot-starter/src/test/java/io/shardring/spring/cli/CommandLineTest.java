@@ -36,6 +36,23 @@ class CommandLineTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+            verify --sharding.redis.password:s3cret            | --sharding.redis.password... needs a value
+            verify --sharding.redis.nodes:redis://:s3cret@host | --sharding.redis.nodes... needs a value
+            verify --passwords3cret file                       | no option --password...
+            verify --pw:s3cret file                            | no option --pw...
+            verify redis://:s3cret@host                        | where a file is expected
+            import cluster app:s3cret@host:6379                | where a file is expected
+            compare --keys redis://:s3cret@host                | where a file is expected
+            """)
+    void doesNotRepeatAPasswordFromAMistypedArgument(String line, String cause) {
+        Run run = Run.of(line.split(" "));
+
+        assertThat(run.code()).isEqualTo(2);
+        assertThat(run.err()).doesNotContain("s3cret").contains(cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
             export                         | Commands:
             import                         | Name a tool
             import cluster a b             | Name a tool
