@@ -1,5 +1,6 @@
 package io.shardring.sample;
 
+import io.shardring.Shardring;
 import io.shardring.RingStatus.NodeStatus;
 import io.shardring.sample.local.LocalServer;
 import io.shardring.sample.local.LocalServers;
@@ -7,7 +8,7 @@ import java.util.List;
 
 /** Says how to make one of the sample's own Sentinel groups fail over. */
 final class FailoverHint {
-    static final String KEY = "user:1";
+    private static final String KEY = "user:1";
     private static final String TEXT = """
 
             Try a failover. Kill the primary of node %s, which holds %s, and read that profile again.
@@ -18,15 +19,16 @@ final class FailoverHint {
 
     private FailoverHint() {}
 
-    /** Empty unless the node is a group whose primary and replica both still run. */
-    static String of(NodeStatus owner, LocalServers servers) {
-        List<ProcessHandle> running = owner.members().stream()
+    /** Empty unless the key's node is a group whose primary and replica both still run. */
+    static String of(Shardring ring, List<NodeStatus> nodes, LocalServers servers) {
+String owner = ring.locate(KEY).node();
+List<ProcessHandle> running = nodes.stream().filter(node -> node.name().equals(owner)).flatMap(node -> node.members().stream())
                 .flatMap(member -> servers.at(member.address()).stream())
                 .map(LocalServer::process)
                 .filter(ProcessHandle::isAlive)
                 .toList();
         return running.size() < 2
                 ? ""
-                : TEXT.formatted(owner.name(), KEY, running.get(0).pid());
+                : TEXT.formatted(owner, KEY, running.get(0).pid());
     }
 }

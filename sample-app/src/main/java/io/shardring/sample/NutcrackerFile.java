@@ -41,7 +41,7 @@ final class NutcrackerFile {
         pool.settings().notes().forEach(LOG::warn);
         leaveOutReplacedLayout(settings, environment);
         if (settings.get(PASSWORD) instanceof String password) {
-            // In this file it is no placeholder.
+            // Escapes ${...}, which twemproxy reads as plain text and Spring would resolve.
             String literal = password.replaceAll("\\$\\{(?=.*})", "\\\\$0");
             settings.put(PASSWORD, literal);
             // twemproxy asks its clients for the password that it gives its servers.

@@ -1,5 +1,6 @@
 package io.shardring.sample;
 
+import io.shardring.Shardring;
 import static java.util.stream.Collectors.joining;
 
 import io.shardring.RingStatus.NodeStatus;
@@ -58,8 +59,9 @@ class Welcome {
 
     @GetMapping(path = "/", produces = MediaType.TEXT_PLAIN_VALUE)
     String text() {
-        List<NodeStatus> nodes = factory.getShardring().status().nodes();
-        return TEXT.replace("FAILOVER", failoverHint(nodes))
+        Shardring ring = factory.getShardring();
+List<NodeStatus> nodes = ring.status().nodes();
+        return TEXT.replace("FAILOVER", servers.map(own -> FailoverHint.of(ring, nodes, own)).orElse(""))
                 .replace("BASE", "http://127.0.0.1:" + environment.getProperty("local.server.port"))
                 .replace("NODES", nodes.stream().map(Welcome::describe).collect(joining("\n")));
     }
@@ -69,14 +71,5 @@ class Welcome {
                 + node.members().stream()
                         .map(member -> "\n       " + member.role() + "  " + member.address() + "  " + member.status())
                         .collect(joining());
-    }
-
-    private String failoverHint(List<NodeStatus> nodes) {
-        String owner = factory.getShardring().locate(FailoverHint.KEY).node();
-        return nodes.stream()
-                .filter(node -> node.name().equals(owner))
-                .findFirst()
-                .flatMap(node -> servers.map(own -> FailoverHint.of(node, own)))
-                .orElse("");
     }
 }

@@ -11,14 +11,14 @@ import org.springframework.dao.DataAccessException;
 
 /**
  * Reads and rewrites loaded profiles until it is closed, and counts the reads that do not give the last write. Each
- * profile belongs to one thread, which so knows what it must hold.
+ * profile belongs to one thread, so that thread knows what it must hold.
  */
 final class Traffic implements AutoCloseable {
     private static final int THREADS = 4;
     private static final int READS_PER_WRITE = 5;
 
     private final Profiles profiles;
-    /** That of the profile with id {@code i + 1} is at {@code i}. */
+    /** The last version written of each profile, at its id minus one. */
     private final int[] versions;
 
     private final LongAdder reads = new LongAdder();

@@ -1,4 +1,4 @@
-/** The user-profile service. Only the report of the bulk load knows that there is more than one Redis. */
+/** The user-profile service. Only the growth and the load's report know that there is more than one Redis. */
 @NullMarked
 package io.shardring.sample.profiles;
 

@@ -20,11 +20,6 @@ record Changes(Supplier<Shardring> ring, boolean admin) {
         return Answers.State.of(ring.get(), true, admin);
     }
 
-    /** The state's {@code yaml} then matches the layout that the keys go back to. */
-    Answers.State reverse() {
-        return steer(Resharding::reverse);
-    }
-
     private Resharding resharding() {
         if (!admin) {
             throw new Refused(

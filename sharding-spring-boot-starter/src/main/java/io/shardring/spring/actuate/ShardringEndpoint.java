@@ -85,7 +85,7 @@ public class ShardringEndpoint {
             case "pause" -> changes.steer(Resharding::pause);
             case "resume" -> changes.steer(Resharding::resume);
             case "throttle" -> changes.steer(move -> move.throttle(ReshardRequests.keysPerSecond(body)));
-            case "reverse" -> changes.reverse();
+            case "reverse" -> changes.steer(Resharding::reverse);
             default ->
                 throw new Refused(
                         404, "POST takes /reshard, /pause, /resume, /throttle, /reverse, /plan, /map and /big-keys.");

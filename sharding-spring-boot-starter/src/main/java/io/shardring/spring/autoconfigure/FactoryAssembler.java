@@ -35,18 +35,18 @@ final class FactoryAssembler {
             ObjectProvider<SslBundles> sslBundles,
             LettuceBeans lettuce,
             ObjectProvider<CustomPlacement> customPlacements) {
-        this.customPlacements = customPlacements;
         this.own = own;
         this.boot = boot;
         this.sslBundles = sslBundles;
         this.lettuce = lettuce;
+        this.customPlacements = customPlacements;
     }
 
     ShardringConnectionFactory assemble(@Nullable ServiceConnection service) {
         return assemble(service, ShardringConnectionFactory::new);
     }
 
-    /** Collects the settings for the last step, which checks them. */
+    /** Gives the collected settings to {@code lastStep}, which builds them and so checks them. */
     <T> T assemble(@Nullable ServiceConnection service, Function<ShardringSettings.Builder, T> lastStep) {
         first(own.timeout(), boot::timeout).ifPresent(settings::timeout);
         first(own.connectTimeout(), boot::connectTimeout).ifPresent(settings::connectTimeout);

@@ -12,8 +12,7 @@ final class FirstContactFailureAnalyzer extends AbstractFailureAnalyzer<InvalidS
 
     @Override
     protected FailureAnalysis analyze(Throwable rootFailure, InvalidSettingsException cause) {
-        SetupException report = SetupException.invalid(
-                ShardringProperties.PREFIX + "." + cause.property(), cause.problem(), cause.cure());
+        SetupException report = SetupException.invalid(cause);
         return new FailureAnalysis(report.description(), report.action(), cause);
     }
 }

@@ -45,17 +45,26 @@ final class ProxyConfiguration {
     @Bean
     SmartInitializingSingleton shardringClosedPortReport(Environment environment, ObjectProvider<ShardringProxy> port) {
         return () -> {
-            if (!OnRingCondition.isSwitchedOff(environment)
-                    && PropertyNames.below(PREFIX, environment).stream()
-                            .anyMatch(name ->
-                                    hasPort(environment) || !(name.means("port") || ServiceLinks.mayBeOne(name)))
-                    && port.getIfAvailable() == null) {
-                LogFactory.getLog(ProxyConfiguration.class)
-                        .warn(PREFIX + ".* has no effect, and the Redis protocol port stays closed, because "
-                                + (hasPort(environment) ? ShardringProperties.PREFIX + ".nodes" : PORT)
-                                + " is not set.");
+            if (OnRingCondition.isSwitchedOff(environment) || port.getIfAvailable() != null) {
+                return;
+            }
+            if (hasPort(environment)) {
+                warnThatItLacks(ShardringProperties.PREFIX + ".nodes");
+            } else if (hasOtherSettings(environment)) {
+                warnThatItLacks(PORT);
             }
         };
+    }
+
+    private static boolean hasOtherSettings(Environment environment) {
+        return PropertyNames.below(PREFIX, environment).stream()
+                .anyMatch(name -> !name.means("port") && !ServiceLinks.mayBeOne(name));
+    }
+
+    private static void warnThatItLacks(String property) {
+        LogFactory.getLog(ProxyConfiguration.class)
+                .warn(PREFIX + ".* has no effect, and the Redis protocol port stays closed, because " + property
+                        + " is not set.");
     }
 
     private static ProxySettings settings(
@@ -71,7 +80,7 @@ final class ProxyConfiguration {
                     bytes(proxy.requestLimit(), defaults.requestLimit()),
                     bytes(proxy.backlogLimit(), defaults.backlogLimit()));
         } catch (InvalidSettingsException e) {
-            throw SetupException.invalid(ShardringProperties.PREFIX + "." + e.property(), e.problem(), e.cure());
+            throw SetupException.invalid(e);
         }
     }
 

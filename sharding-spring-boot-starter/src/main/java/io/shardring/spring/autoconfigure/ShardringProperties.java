@@ -142,7 +142,7 @@ public record ShardringProperties(
      * @param settleTags Whether to move all keys of a hash tag before a script runs on it, for scripts that do not
      *     declare their keys. It costs a scan of the node for each tag.
      * @param force Whether the reshard that a raised revision starts goes on despite findings that are forceable.
-     * @param offline Whether that reshard runs with no fence. Every other instance must be stopped.
+     * @param offline Whether that reshard runs without waiting for other instances, which must all be stopped.
      * @param lost Names of nodes that are stopped for good, which that reshard removes. Their keys are given up.
      */
     public record Reshard(

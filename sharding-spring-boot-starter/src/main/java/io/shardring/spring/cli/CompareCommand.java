@@ -6,6 +6,7 @@ import io.shardring.placement.Spans;
 import io.shardring.resp.Bytes;
 import io.shardring.spring.importer.BadInputException;
 import io.shardring.spring.importer.Input;
+import io.shardring.spring.importer.RedisCliText;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,7 @@ final class CompareCommand {
 
     private static void feed(Input input, Comparison comparison, Terminal terminal) {
         input.forEachLine(line -> {
-            comparison.add(Bytes.of(Input.unquoted(line)));
+            comparison.add(Bytes.of(RedisCliText.unquoted(line)));
             if (comparison.keys() % KEYS_PER_REPORT == 0) {
                 terminal.err().println("Read " + TextTable.count(comparison.keys()) + " keys.");
             }

@@ -59,7 +59,7 @@ public final class ClusterImporter {
         for (int i = 0; i < lines.size(); i++) {
             int number = i + 1;
             // redis-cli can print the whole reply as one quoted line.
-            new String(Input.unquoted(lines.get(i).strip()), UTF_8)
+            new String(RedisCliText.unquoted(lines.get(i).strip()), UTF_8)
                     .lines()
                     .map(String::strip)
                     .filter(line -> !line.isEmpty() && !line.startsWith("#") && !line.startsWith("vars "))

@@ -1,8 +1,5 @@
 package io.shardring.spring.importer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -11,9 +8,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.springframework.core.io.InputStreamSource;
@@ -26,14 +21,11 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  */
 public record Input(String name, InputStreamSource source) {
     /** For a whole text, and for one line of a text that is streamed. */
-    public static final int MAX_CHARACTERS = 4 << 20;
+    static final int MAX_CHARACTERS = 4 << 20;
 
     /** The prompts of sh, bash, zsh, PowerShell, cmd and redis-cli, with what was typed at them; and Markdown's fences. */
     private static final Pattern PROMPT = Pattern.compile("[$%>](?: |$)|\\$\\d++$|(?:PS |[A-Z]:\\\\)[^>]*+>"
             + "|\\[?[\\w.-]++@[\\w.-]++[: ][^$#%]*+[$#%]|[\\w.-]++:\\d++(?:\\[\\d++])?>|Warning: Using a password|```");
-
-    private static final Pattern QUOTED = Pattern.compile("(?: *+\\d++\\) )?\"(.*)\"", Pattern.DOTALL);
-    private static final Pattern ESCAPE = Pattern.compile("\\\\(?:x(\\p{XDigit}{2})|([nrtab\\\\\"]))");
 
     public static Input of(Path file) {
         return new Input(file.toString(), () -> Files.newInputStream(file));
@@ -103,25 +95,5 @@ public record Input(String name, InputStreamSource source) {
 
     public BadInputException refusal(String problem) {
         return new BadInputException(name + ": " + problem);
-    }
-
-    /** The bytes that a line stands for, if redis-cli has put it in quotes, and otherwise its own. */
-    public static byte[] unquoted(String line) {
-        Matcher quoted = QUOTED.matcher(line);
-        if (!quoted.matches()) {
-            return line.getBytes(UTF_8);
-        }
-        String text = quoted.group(1);
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        int from = 0;
-        for (Matcher escape = ESCAPE.matcher(text); escape.find(); from = escape.end()) {
-            bytes.writeBytes(text.substring(from, escape.start()).getBytes(UTF_8));
-            bytes.write(
-                    escape.group(1) != null
-                            ? HexFormat.fromHexDigits(escape.group(1))
-                            : "\n\r\t\7\b\\\"".charAt("nrtab\\\"".indexOf(escape.group(2))));
-        }
-        bytes.writeBytes(text.substring(from).getBytes(UTF_8));
-        return bytes.toByteArray();
     }
 }
