@@ -1,7 +1,7 @@
 package io.shardring.sample;
 
-import io.shardring.Shardring;
 import io.shardring.RingStatus.NodeStatus;
+import io.shardring.Shardring;
 import io.shardring.sample.local.LocalServer;
 import io.shardring.sample.local.LocalServers;
 import java.util.List;
@@ -21,8 +21,10 @@ final class FailoverHint {
 
     /** Empty unless the key's node is a group whose primary and replica both still run. */
     static String of(Shardring ring, List<NodeStatus> nodes, LocalServers servers) {
-String owner = ring.locate(KEY).node();
-List<ProcessHandle> running = nodes.stream().filter(node -> node.name().equals(owner)).flatMap(node -> node.members().stream())
+        String owner = ring.locate(KEY).node();
+        List<ProcessHandle> running = nodes.stream()
+                .filter(node -> node.name().equals(owner))
+                .flatMap(node -> node.members().stream())
                 .flatMap(member -> servers.at(member.address()).stream())
                 .map(LocalServer::process)
                 .filter(ProcessHandle::isAlive)

@@ -1,9 +1,9 @@
 package io.shardring.sample;
 
-import io.shardring.Shardring;
 import static java.util.stream.Collectors.joining;
 
 import io.shardring.RingStatus.NodeStatus;
+import io.shardring.Shardring;
 import io.shardring.sample.local.LocalServers;
 import io.shardring.spring.ShardringConnectionFactory;
 import java.util.List;
@@ -60,8 +60,10 @@ class Welcome {
     @GetMapping(path = "/", produces = MediaType.TEXT_PLAIN_VALUE)
     String text() {
         Shardring ring = factory.getShardring();
-List<NodeStatus> nodes = ring.status().nodes();
-        return TEXT.replace("FAILOVER", servers.map(own -> FailoverHint.of(ring, nodes, own)).orElse(""))
+        List<NodeStatus> nodes = ring.status().nodes();
+        return TEXT.replace(
+                        "FAILOVER",
+                        servers.map(own -> FailoverHint.of(ring, nodes, own)).orElse(""))
                 .replace("BASE", "http://127.0.0.1:" + environment.getProperty("local.server.port"))
                 .replace("NODES", nodes.stream().map(Welcome::describe).collect(joining("\n")));
     }

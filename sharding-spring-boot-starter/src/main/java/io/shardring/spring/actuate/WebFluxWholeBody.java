@@ -1,7 +1,7 @@
 package io.shardring.spring.actuate;
 
+import java.io.ByteArrayOutputStream;
 import org.springframework.core.io.buffer.DataBuffer;
-import org.springframework.core.io.buffer.DataBufferLimitException;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.core.io.buffer.DefaultDataBufferFactory;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -15,17 +15,24 @@ final class WebFluxWholeBody extends ServerHttpRequestDecorator {
         super(request);
     }
 
+    /** Copies each buffer as it comes. Past its limit, {@link DataBufferUtils#join} releases one of Netty's twice. */
     @Override
     public Flux<DataBuffer> getBody() {
-        return DataBufferUtils.join(super.getBody(), WholeBody.MAX_BYTES)
-                .onErrorMap(DataBufferLimitException.class, ignored -> WholeBody.tooLarge())
-                .map(WebFluxWholeBody::wrap)
+        return super.getBody()
+                .map(WebFluxWholeBody::copyAndRelease)
+                .collect(ByteArrayOutputStream::new, (body, bytes) -> {
+                    WholeBody.checkSize(body.size() + bytes.length);
+                    body.writeBytes(bytes);
+                })
+                .filter(body -> body.size() > 0)
+                .map(body -> WholeBody.wrap(body.toByteArray()))
+                .<DataBuffer>map(DefaultDataBufferFactory.sharedInstance::wrap)
                 .flux();
     }
 
-    private static DataBuffer wrap(DataBuffer body) {
-        byte[] bytes = new byte[body.readableByteCount()];
-        DataBufferUtils.release(body.read(bytes));
-        return DefaultDataBufferFactory.sharedInstance.wrap(WholeBody.wrap(bytes));
+    private static byte[] copyAndRelease(DataBuffer buffer) {
+        byte[] bytes = new byte[buffer.readableByteCount()];
+        DataBufferUtils.release(buffer.read(bytes));
+        return bytes;
     }
 }

@@ -17,16 +17,16 @@ final class WholeBody {
     private WholeBody() {}
 
     static byte[] wrap(byte[] body) {
-        if (body.length > MAX_BYTES) {
-            throw tooLarge();
-        }
+        checkSize(body.length);
         return JsonWriter.standard()
                 .writeToString(Map.of("body", new String(body, UTF_8)))
                 .getBytes(UTF_8);
     }
 
-    static ResponseStatusException tooLarge() {
-        return new ResponseStatusException(
-                HttpStatus.CONTENT_TOO_LARGE, "The body may have at most " + MAX_BYTES + " bytes.");
+    static void checkSize(int bytes) {
+        if (bytes > MAX_BYTES) {
+            throw new ResponseStatusException(
+                    HttpStatus.CONTENT_TOO_LARGE, "The body may have at most " + MAX_BYTES + " bytes.");
+        }
     }
 }

@@ -166,6 +166,10 @@ class ReshardEndpointTest {
             assertRefused(browser.get(RING + "/plan"), 400, "No node is given");
             assertRefused(plan("[{'url': hunter2}]", ""), 400, "well-formed JSON");
             assertRefused(plan("$a", "&revision=next"), 400, "whole number");
+            assertThat(new Browser(app)
+                            .postJson(RING + "/reshard", " ".repeat(WholeBody.MAX_BYTES + 1))
+                            .statusCode())
+                    .isEqualTo(413);
             assertRefused(post("throttle", ""), 400, "No limit is given");
             assertRefused(post("throttle", "{'keysPerSecond': -1}"), 400, "0 or more");
             assertRefused(post("throttle", "{'limit': 5}"), 400, "keysPerSecond");
@@ -173,11 +177,7 @@ class ReshardEndpointTest {
             assertRefused(post("restart", ""), 404, "/reshard");
         });
 
-        assertThat(log).doesNotContain(PASSWORD);
-        assertThat(new Browser(app)
-                        .postJson(RING + "/reshard", " ".repeat(WholeBody.MAX_BYTES + 1))
-                        .statusCode())
-                .isEqualTo(413);
+        assertThat(log).doesNotContain(PASSWORD, "IllegalReferenceCountException");
         for (String action : List.of("pause", "resume", "reverse")) {
             assertRefused(post(action, ""), 409, "No keys are moving");
         }
