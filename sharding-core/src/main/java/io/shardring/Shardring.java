@@ -224,7 +224,7 @@ public final class Shardring implements AutoCloseable {
     @Override
     public void close() {
         CompletableFuture<Void> done = closeAsync();
-        if (!dialer.loop().isCurrentThread()) {
+        if (!router.isOwnThread()) {
             done.join();
         }
     }

@@ -73,6 +73,11 @@ sealed class CommandReceiver<K, V, T> implements Receiver permits TracedReceiver
     }
 
     @Override
+    public boolean takesCourier() {
+        return true;
+    }
+
+    @Override
     public boolean isCancelled() {
         return command.isCancelled();
     }

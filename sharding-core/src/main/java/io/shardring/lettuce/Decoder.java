@@ -7,14 +7,14 @@ import io.lettuce.core.protocol.RedisStateMachine;
 import io.netty.buffer.Unpooled;
 import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Plays a reply into a command's output. For any thread. */
 final class Decoder {
-    /** Lettuce's is costly to make. Whoever needs one takes it, so a callback that decodes gets another. */
-    private static final AtomicReference<@Nullable RedisStateMachine> SPARE = new AtomicReference<>();
+    /** Lettuce's are costly to make. Whoever needs one takes it, so a callback that decodes gets another. */
+    private static final Queue<RedisStateMachine> SPARE = new ConcurrentLinkedQueue<>();
 
     private Decoder() {}
 
@@ -25,9 +25,9 @@ final class Decoder {
             output.complete(0);
             return;
         }
-        RedisStateMachine machine = requireNonNullElseGet(SPARE.getAndSet(null), RedisStateMachine::new);
+        RedisStateMachine machine = requireNonNullElseGet(SPARE.poll(), RedisStateMachine::new);
         Bytes frame = reply.frame();
         machine.decode(Unpooled.wrappedBuffer(frame.data(), frame.from(), frame.length()), output, errors);
-        SPARE.set(machine);
+        SPARE.add(machine);
     }
 }

@@ -1,4 +1,4 @@
-/** Puts the router beneath Lettuce's command API. Only {@link io.shardring.lettuce.ConnectionTrait} is public API. */
+/** Puts the router beneath Lettuce's command API.  */
 @NullMarked
 package io.shardring.lettuce;
 

@@ -29,7 +29,12 @@ final class Allowance {
 
     /** A request larger than the allowance takes all of it. */
     private int cost(Request request) {
-        return (int) Math.min(bytes, (long) request.frame().length() + OVERHEAD);
+        return (int) Math.min(bytes, size(request));
+    }
+
+    /** About the memory that a call takes. */
+    static long size(Request request) {
+        return (long) request.frame().length() + OVERHEAD;
     }
 
     boolean isHalfFull() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import io.lettuce.core.RedisException;
 import io.shardring.command.Command;
+import io.shardring.command.Kind;
 import io.shardring.error.CallTimeoutException;
 import io.shardring.error.NodeUnavailableException;
 import io.shardring.node.Exchange;
@@ -51,6 +52,7 @@ final class Call implements Exchange {
     private Command forwarded;
     private @Nullable Topology ownerUnder;
     private @Nullable Node owner;
+    private @Nullable Node answeredBy;
     private volatile @Nullable CompletableFuture<Boolean> done;
 
     Call(Session session, Command command, Receiver receiver, Allowance allowance, boolean oneStep) {
@@ -197,11 +199,13 @@ final class Call implements Exchange {
     /** Counts the reply of a node's replica. */
     void readFrom(Node node) {
         receiver.goesTo(node.config());
+        answeredBy = node;
         deadline.countReply(node.traffic(), System.nanoTime());
     }
 
     /** Counts a node's reply. Returns the failure to report in its place, or null. */
     private @Nullable NodeUnavailableException inspect(Node node, Reply reply, long at) {
+        answeredBy = node;
         deadline.countReply(node.traffic(), at);
         NodeUnavailableException fault = NodeFaults.of(node, command, reply);
         if (fault == null && reply.isError()) {
@@ -221,9 +225,19 @@ final class Call implements Exchange {
         Node node = target;
         NodeUnavailableException fault =
                 node == null ? null : inspect(node, reply, node.line().readAt());
+        Node last = answeredBy;
         if (fault != null) {
             fail(fault);
-        } else if (end() != DONE) {
+        } else if (last != null && receiver.takesCourier() && (oneStep || command.kind() == Kind.SPLIT)) {
+            session.couriers().deliver(last, this, reply);
+        } else {
+            deliver(reply);
+        }
+    }
+
+    /** Gives the receiver the reply, unless it has had an outcome. For any thread. */
+    void deliver(Reply reply) {
+        if (end() != DONE) {
             receiver.answer(reply);
         }
     }

@@ -23,6 +23,11 @@ public interface Receiver {
         return false;
     }
 
+    /** Whether a courier's thread may give it the reply. If not, the event loop does, or the calling thread. */
+    default boolean takesCourier() {
+        return false;
+    }
+
     /** Whose commands must keep their order. Asked on the calling thread. */
     default Object caller() {
         return Thread.currentThread();

@@ -29,6 +29,7 @@ public final class Router implements Ring.Listener {
 
     private final Ordering ordering = new Ordering();
     private final Admission admission;
+    private final Couriers couriers;
     private final HotKeys hotKeys;
     private final Scripts scripts;
     private final Dispatch dispatch;
@@ -47,6 +48,7 @@ public final class Router implements Ring.Listener {
         loop = ring.loop();
         rules = new Rules(ring);
         admission = new Admission(ring);
+        couriers = new Couriers(loop);
         hotKeys = new HotKeys(ring);
         scripts = new Scripts(rules);
         dispatch = new Dispatch(ring);
@@ -94,7 +96,6 @@ public final class Router implements Ring.Listener {
     /** Subscribers must be listening on a new node before anyone may publish there. */
     @Override
     public CompletableFuture<?> adopted(Topology topology) {
-
         return CompletableFuture.allOf(subscribers.stream()
                 .map(subscriber -> subscriber.follow(topology))
                 .toArray(CompletableFuture[]::new));
@@ -112,6 +113,10 @@ public final class Router implements Ring.Listener {
         return learner;
     }
 
+    Couriers couriers() {
+        return couriers;
+    }
+
     Admission admission() {
         return admission;
     }
@@ -122,7 +127,7 @@ public final class Router implements Ring.Listener {
 
     /** Whether this is a thread that gives callers their outcomes, and so must never wait for one. */
     public boolean isOwnThread() {
-        return loop.isCurrentThread() || Watchdog.isCurrentThread();
+        return loop.isCurrentThread() || OutcomeThread.isCurrent();
     }
 
     /** Runs a call in its turn. */
@@ -198,5 +203,6 @@ public final class Router implements Ring.Listener {
                         loop)
                 .completeOnTimeout(null, settings.timeout().toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+        couriers.close(settings.timeout());
     }
 }

@@ -67,7 +67,7 @@ public final class Session {
         return router.learner().ask(unknown);
     }
 
-    /** As above, for a request that has been classified. */
+    /** Takes a request that has been classified, as {@link #submit(Request, Receiver, boolean)} does. */
     public void submit(Command command, Receiver receiver, boolean wake) {
         if (buffer != null && !closed && buffer.queue(command, receiver)) {
             return;
@@ -82,7 +82,6 @@ public final class Session {
                 receiver.answer(answerLocally(command));
             } else {
                 router.rules().check(command);
-
                 router.admission().admit(this, command, receiver, wake);
             }
         } catch (RedisException e) {
@@ -159,6 +158,10 @@ public final class Session {
             blocked.forEach(call -> call.giveUp(CLOSED));
             router.loop().execute(this::release);
         }
+    }
+
+    Couriers couriers() {
+        return router.couriers();
     }
 
     boolean isShared() {

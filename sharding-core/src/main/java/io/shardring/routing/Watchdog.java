@@ -5,38 +5,28 @@ import io.shardring.node.Loop;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
-import reactor.core.scheduler.NonBlocking;
 
-/** Enforces every deadline, from a thread of its own, so that a stalled event loop cannot hang its callers. */
+/**
+ * Enforces every deadline, from a thread of its own, so that a stalled event loop cannot hang its callers. That thread
+ * sleeps while there are no calls.
+ */
 final class Watchdog {
     /** The newest call that no sweep has seen. Each links to the one before it. */
     private final AtomicReference<@Nullable Deadline> newest = new AtomicReference<>();
 
     private final List<Deadline> open = new ArrayList<>();
-    private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor(Sweeper::new);
+    private final Thread thread = new OutcomeThread(this::run, "watchdog");
     private final Loop loop;
+    private volatile boolean asleep;
+    private volatile boolean finished;
 
     Watchdog(Loop loop) {
         this.loop = loop;
-        thread.scheduleWithFixedDelay(this::sweep, 0, Loop.TICK.toNanos(), TimeUnit.NANOSECONDS);
-    }
-
-    /** Callbacks of late calls run here, and must not wait for the room that only this thread can free. */
-    private static final class Sweeper extends Thread implements NonBlocking {
-        Sweeper(Runnable work) {
-            super(work, "shardring-watchdog");
-            setDaemon(true);
-        }
-    }
-
-    static boolean isCurrentThread() {
-        return Thread.currentThread() instanceof Sweeper;
+        thread.start();
     }
 
     /** For any thread. */
@@ -44,6 +34,26 @@ final class Watchdog {
         do {
             deadline.earlier = newest.get();
         } while (!newest.compareAndSet(deadline.earlier, deadline));
+        if (asleep) {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    private void run() {
+        while (!finished) {
+            // A callback may have set the flag, with which no park would wait.
+            Thread.interrupted();
+            LockSupport.parkNanos(Loop.TICK.toNanos());
+            boolean quiet = newest.get() == null;
+            if (sweep().isEmpty() && quiet) {
+                // The flag is set before the last look, so that a new call either is seen or sees the flag.
+                asleep = true;
+                if (newest.get() == null && !finished) {
+                    LockSupport.park();
+                }
+                asleep = false;
+            }
+        }
     }
 
     private synchronized List<Call> sweep() {
@@ -71,7 +81,8 @@ final class Watchdog {
 
     /** Ends the calls that block, waits for the others, whose deadlines bound the wait, and stops. */
     void finish() {
-        thread.shutdown();
+        finished = true;
+        LockSupport.unpark(thread);
         for (List<Call> calls = sweep(); !calls.isEmpty(); calls = sweep()) {
             calls.stream()
                     .filter(call -> Options.waitNanos(call.command()) > 0)
