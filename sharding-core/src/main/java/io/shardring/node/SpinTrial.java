@@ -4,13 +4,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds out whether spinning pays, by now and then trying the other way for one window. It pays if it gives clearly more
- * calls a second for about the same CPU time each. The longer a verdict has held, the rarer the trials.
+ * calls a second, and the CPU time of each rises by no more than their number. The longer a verdict has held, the rarer
+ * the trials.
  */
 final class SpinTrial {
     private static final double MIN_GAIN = 1.08;
 
     /** The CPU clock counts in steps of a fifth of a window. */
-    private static final double MAX_CPU_RISE = 1.25;
+    private static final double CPU_NOISE = 1.25;
 
     private static final int MIN_PAUSE = 2;
 
@@ -50,7 +51,8 @@ final class SpinTrial {
 
     private void decide(Window spinning, Window sleeping) {
         boolean paid = pays;
-        pays = spinning.rate > MIN_GAIN * sleeping.rate && spinning.cpuPerCall <= MAX_CPU_RISE * sleeping.cpuPerCall;
+        double gain = spinning.rate / sleeping.rate;
+        pays = gain > MIN_GAIN && spinning.cpuPerCall / sleeping.cpuPerCall <= Math.max(gain, CPU_NOISE);
         pause = pays != paid ? MIN_PAUSE : Math.min(2 * pause, pays ? MAX_PAUSE_SPINNING : MAX_PAUSE_SLEEPING);
         windowsLeft = pause;
         rateAtVerdict = (pays ? spinning : sleeping).rate;
