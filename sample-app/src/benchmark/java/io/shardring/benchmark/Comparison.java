@@ -80,7 +80,9 @@ final class Comparison {
             for (Contender contender : turns) {
                 long proxyBefore = topologies.proxyCpuNanos();
                 Measurement client = worker(contender).measure(options.turn());
-                Measurement measurement = client.withCpu(client.cpuNanos(), topologies.proxyCpuNanos() - proxyBefore);
+                Measurement measurement = contender == Contender.TWEMPROXY
+                        ? client.withCpu(client.cpuNanos(), topologies.proxyCpuNanos() - proxyBefore)
+                        : client;
                 System.err.println(Report.progress(workload, contender, round, measurement));
                 report.add(workload, contender, measurement);
             }

@@ -13,9 +13,9 @@ import org.HdrHistogram.Histogram;
  * @param p99Nanos for one whole call
  * @param units how many were done
  * @param cpuNanos the client's processor time, for all of them
- * @param proxyCpuNanos twemproxy's
+ * @param serialCpuNanos that of the one thread that every call passes: twemproxy, or Shardring's event loop
  */
-record Measurement(double rate, long medianNanos, long p99Nanos, double units, long cpuNanos, long proxyCpuNanos) {
+record Measurement(double rate, long medianNanos, long p99Nanos, double units, long cpuNanos, long serialCpuNanos) {
 
     Measurement(double rate, long p99Nanos) {
         this(rate, 0, p99Nanos, 0, 0, 0);
@@ -28,16 +28,16 @@ record Measurement(double rate, long medianNanos, long p99Nanos, double units, l
                 rate, callNanos.getValueAtPercentile(50), callNanos.getValueAtPercentile(99), units, 0, 0);
     }
 
-    Measurement withCpu(long clientNanos, long proxyNanos) {
-        return new Measurement(rate, medianNanos, p99Nanos, units, clientNanos, proxyNanos);
+    Measurement withCpu(long clientNanos, long serialNanos) {
+        return new Measurement(rate, medianNanos, p99Nanos, units, clientNanos, serialNanos);
     }
 
     double cpuMicrosPerUnit() {
         return (double) cpuNanos / 1e3 / units;
     }
 
-    double proxyCpuMicrosPerUnit() {
-        return (double) proxyCpuNanos / 1e3 / units;
+    double serialCpuMicrosPerUnit() {
+        return (double) serialCpuNanos / 1e3 / units;
     }
 
     static Measurement parse(String line) {
@@ -48,8 +48,8 @@ record Measurement(double rate, long medianNanos, long p99Nanos, double units, l
     }
 
     String toLine() {
-        return DoubleStream.of(
-                        rate, (double) medianNanos, (double) p99Nanos, units, (double) cpuNanos, (double) proxyCpuNanos)
+        return DoubleStream.of(rate, (double) medianNanos, (double) p99Nanos, units, (double) cpuNanos, (double)
+                        serialCpuNanos)
                 .mapToObj(String::valueOf)
                 .collect(Collectors.joining(" "));
     }

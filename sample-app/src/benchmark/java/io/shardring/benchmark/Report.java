@@ -95,13 +95,16 @@ final class Report {
     }
 
     private String processorTimes() {
-        StringBuilder table = header(List.of("Workload", "Unit"), List.of("twemproxy's own process"));
+        StringBuilder table =
+                header(List.of("Workload", "Unit"), List.of("Shardring's event loop", "twemproxy's own process"));
         results.forEach((workload, rounds) -> {
-            List<Measurement> proxied = rounds.get(Contender.TWEMPROXY);
             table.append(row(
                     List.of(workload.name(), workload.unit()),
                     cells(rounds, each -> cpu(each, Measurement::cpuMicrosPerUnit)),
-                    List.of(proxied == null ? "" : cpu(proxied, Measurement::proxyCpuMicrosPerUnit))));
+                    Stream.of(Contender.SHARDRING, Contender.TWEMPROXY)
+                            .map(rounds::get)
+                            .map(each -> each == null ? "" : cpu(each, Measurement::serialCpuMicrosPerUnit))
+                            .toList()));
         });
         return table.toString();
     }
@@ -146,7 +149,8 @@ final class Report {
     }
 
     private static String cpu(List<Measurement> rounds, ToDoubleFunction<Measurement> micros) {
-        return String.format(Locale.ROOT, "%,.1f", median(rounds, micros));
+        double median = median(rounds, micros);
+        return String.format(Locale.ROOT, median < 10 ? "%.2f" : "%,.1f", median);
     }
 
     /** Our rate over that of the fastest of the others. */

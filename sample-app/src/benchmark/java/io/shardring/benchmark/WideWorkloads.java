@@ -33,6 +33,7 @@ final class WideWorkloads {
                 flatOut("zset", "calls", StructureLoads::sortedSets),
                 flatOut("cacheable", "calls", FrameworkLoads::cacheable),
                 flatOut("session", "sessions", FrameworkLoads::sessions),
+                flatOut("json", "keys", DocumentLoad::orders),
                 flatOut("skewed", "keys", store -> KeyLoads.skewed(store, 64)),
                 flatOut("virtual", "keys", store -> KeyLoads.mixed(store, 1_000).onVirtualThreads()),
                 paced("paced", "keys", PacedLoads::moderate),

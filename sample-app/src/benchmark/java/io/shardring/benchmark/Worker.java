@@ -6,7 +6,10 @@ import static java.util.Objects.requireNonNull;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Duration;
+import java.util.stream.Stream;
 import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.logging.LoggingSystem;
 
@@ -58,13 +61,25 @@ public final class Worker {
             } else {
                 Duration duration = Duration.parse(request.substring(MEASURE.length()));
                 long before = requireNonNull(load).cpuNanos();
+                long loopBefore = eventLoopNanos();
                 Measurement measurement = load.measure(duration);
-                System.out.println(
-                        REPLY + measurement.withCpu(load.cpuNanos() - before, 0).toLine());
+                System.out.println(REPLY
+                        + measurement
+                                .withCpu(load.cpuNanos() - before, eventLoopNanos() - loopBefore)
+                                .toLine());
             }
         }
         if (load != null) {
             load.release();
         }
+    }
+
+    /** The processor time of Shardring's event loop, which other contenders lack. */
+    private static long eventLoopNanos() {
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        return Stream.of(threads.getThreadInfo(threads.getAllThreadIds()))
+                .filter(thread -> thread != null && thread.getThreadName().matches("shardring-\\w+EventLoop.*"))
+                .mapToLong(thread -> threads.getThreadCpuTime(thread.getThreadId()))
+                .sum();
     }
 }
