@@ -181,7 +181,7 @@ final class Connection extends ChannelInboundHandlerAdapter {
 
     /** A line of {@code CLIENT LIST}. It has every field that drivers insist on. */
     String describe() {
-        return "id=%d addr=%s laddr=%s age=%d idle=%d %s qbuf=%d qbuf-free=%d argv-mem=%d obl=0 oll=%d omem=%d tot-mem=%d\n"
+        return "id=%s addr=%s laddr=%s age=%s idle=%s %s qbuf=%s qbuf-free=%s argv-mem=%s obl=0 oll=%s omem=%s tot-mem=%s\n"
                 .formatted(
                         id,
                         RedisProxy.text(channel.remoteAddress()),

@@ -271,7 +271,7 @@ final class Conversation {
     }
 
     String describe() {
-        return "name=%s db=%d %s multi=%d resp=%d"
+        return "name=%s db=%s %s multi=%s resp=%s"
                 .formatted(
                         requireNonNullElse(session.name(), ""),
                         clients.ring().settings().database(),

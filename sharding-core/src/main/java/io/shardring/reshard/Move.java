@@ -77,7 +77,7 @@ final class Move {
                     ring.loop().await(() -> control.status(ring.settings().statusWait(), null)));
             LOG.log(
                     System.Logger.Level.INFO,
-                    "Moving to revision %d: %d keys moved, about %d left, %d a second%s."
+                    "Moving to revision %s: %s keys moved, about %s left, %s a second%s."
                             .formatted(
                                     status.revision(),
                                     status.keysMoved(),

@@ -147,7 +147,7 @@ final class Stage {
     }
 
     static String tooLarge(Command command, Bytes anchor, Bytes stranger, long bytes, long limit) {
-        return "%s would copy %d bytes between nodes, because %s and %s have no hash tag in common, and the limit is %d. Give them the same hash tag, or raise staging-limit."
+        return "%s would copy %s bytes between nodes, because %s and %s have no hash tag in common, and the limit is %s. Give them the same hash tag, or raise staging-limit."
                 .formatted(command.name(), bytes, stranger.quoted(), anchor.quoted(), limit);
     }
 

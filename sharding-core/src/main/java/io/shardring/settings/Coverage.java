@@ -50,7 +50,7 @@ final class Coverage {
         if (last.span.last() >= scheme.slots()) {
             throw new InvalidSettingsException(
                     "nodes",
-                    "Node \"%s\" has the slots %s, but the hash %s has only 0-%d."
+                    "Node \"%s\" has the slots %s, but the hash %s has only 0-%s."
                             .formatted(last.node, last.span, scheme.hash(), scheme.slots() - 1),
                     "Correct them. Set placement.hash to codis for 1,024 slots, or to cluster for 16,384.");
         }

@@ -116,7 +116,7 @@ public record Seating(Scheme scheme, List<Seat> seats) {
             boolean ring = scheme.type() == PlacementType.RING;
             throw new InvalidSettingsException(
                     ring ? "placement.virtual-nodes" : "nodes",
-                    "A total weight of %d with %d virtual nodes each makes more than 10 million points."
+                    "A total weight of %s with %s virtual nodes each makes more than 10 million points."
                             .formatted(weight, scheme.pointsPerWeight()),
                     "Lower the nodes' weights" + (ring ? " or placement.virtual-nodes." : "."));
         }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.shardring.testing.TestRing;
 import io.shardring.testing.Wire;
 import java.net.ConnectException;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -89,6 +90,19 @@ class IsolationTest {
         eventually().until(() -> RING.total("pubsub_channels") == 0);
         assertThat(other.ask("CLIENT", "LIST").body().lines()).hasSize(1);
         assertThat(RING.redis().exists("k")).isZero();
+    }
+
+    @Test
+    void aClientIsDescribedInAsciiDigitsInAnyLocale() {
+        Locale usual = Locale.getDefault();
+        Locale.setDefault(Locale.forLanguageTag("ar-EG"));
+        try {
+            assertThat(port.connect().ask("CLIENT", "INFO").body())
+                    .contains(" db=0 ")
+                    .isASCII();
+        } finally {
+            Locale.setDefault(usual);
+        }
     }
 
     @Test
