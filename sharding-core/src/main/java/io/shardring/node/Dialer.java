@@ -68,6 +68,14 @@ public final class Dialer {
 
     public Dialer(ShardringSettings settings) {
         this.settings = settings;
+        // The user's code runs before any thread is started, because it may throw.
+        ClientOptions.Builder options = ClientOptions.builder()
+                .socketOptions(SocketOptions.builder()
+                        .connectTimeout(settings.connectTimeout())
+                        .keepAlive(true)
+                        .build())
+                .sslOptions(settings.sslOptions());
+        settings.lettuce().options().accept(options);
         ThreadFactoryProvider threads = pool -> new DefaultThreadFactory(pool.replace("lettuce", "shardring"), true);
         eventLoops = new DefaultEventLoopGroupProvider(1, threads);
         ClientResources.Builder builder = DefaultClientResources.builder()
@@ -78,13 +86,6 @@ public final class Dialer {
         resources = builder.eventLoopGroupProvider(eventLoops).build();
         loop = new Loop(eventLoops.allocate(Transports.eventLoopGroupClass()).next());
         client = new Client(resources);
-        ClientOptions.Builder options = ClientOptions.builder()
-                .socketOptions(SocketOptions.builder()
-                        .connectTimeout(settings.connectTimeout())
-                        .keepAlive(true)
-                        .build())
-                .sslOptions(settings.sslOptions());
-        settings.lettuce().options().accept(options);
         // Set last, so that nobody can switch Lettuce's replay of commands back on, or its own second login.
         client.setOptions(options.autoReconnect(false)
                 .timeoutOptions(TimeoutOptions.create())
@@ -142,7 +143,7 @@ public final class Dialer {
     }
 
     /** What a node's Sentinels last said, if it has any and they have answered. */
-    public Optional<Sentinels.View> view(NodeConfig node) {
+    Optional<Sentinels.View> view(NodeConfig node) {
         return Optional.ofNullable(groups.get(key(node))).map(Sentinels::view);
     }
 

@@ -11,6 +11,7 @@ import io.lettuce.core.RedisFuture;
 import io.lettuce.core.codec.StringCodec;
 import io.shardring.Shardring;
 import io.shardring.placement.CustomPlacement;
+import io.shardring.settings.LettuceSettings;
 import io.shardring.settings.NodeSettings;
 import io.shardring.settings.ReadFrom;
 import io.shardring.settings.ShardringSettings;
@@ -95,13 +96,23 @@ class ShutdownTest {
                 throw new IllegalStateException("no table");
             }
         };
-        ShardringSettings settings = ShardringSettings.builder()
-                .nodes(rig.own(RedisServer.start()).address())
-                .customPlacement(broken)
-                .build();
+        assertStartFailsAndLeavesNoThread(ShardringSettings.builder().customPlacement(broken), "no table");
+    }
+
+    @Test
+    void aStartThatACustomizerStopsLeavesNoThread() {
+        LettuceSettings broken = LettuceSettings.DEFAULTS.withOptions(options -> {
+            throw new IllegalStateException("no options");
+        });
+        assertStartFailsAndLeavesNoThread(ShardringSettings.builder().lettuce(broken), "no options");
+    }
+
+    private void assertStartFailsAndLeavesNoThread(ShardringSettings.Builder builder, String message) {
+        ShardringSettings settings =
+                builder.nodes(rig.own(RedisServer.start()).address()).build();
         Set<Thread> before = Thread.getAllStackTraces().keySet();
 
-        assertThatThrownBy(() -> Shardring.create(settings)).hasMessage("no table");
+        assertThatThrownBy(() -> Shardring.create(settings)).hasMessage(message);
 
         eventually()
                 .untilAsserted(() -> assertThat(Thread.getAllStackTraces().keySet())
