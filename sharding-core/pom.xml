@@ -77,6 +77,7 @@
             <include>io/shardring/Shardring.java</include>
             <include>io/shardring/RingStatus.java</include>
             <include>io/shardring/KeyLocation.java</include>
+            <include>io/shardring/BigKeys.java</include>
             <include>io/shardring/error/ShardringException.java</include>
             <include>io/shardring/error/CallTimeoutException.java</include>
             <include>io/shardring/error/CommandRefusedException.java</include>
@@ -101,6 +102,7 @@
             <include>io/shardring/settings/ExistingKeys.java</include>
             <include>io/shardring/settings/ReadFrom.java</include>
             <include>io/shardring/settings/InvalidSettingsException.java</include>
+            <include>io/shardring/verify/Verification.java</include>
           </sourceFileIncludes>
         </configuration>
       </plugin>
