@@ -17,7 +17,7 @@ import java.util.function.Supplier;
 /** A node's pool of connections for commands that block or watch, which cannot share one. */
 public final class Leases {
     /** With more callers blocked on one node, the next is refused. */
-    public static final int MAX = 1024;
+    static final int MAX = 1024;
 
     private static final long IDLE_TICKS = Loop.ticks(Duration.ofSeconds(10));
 

@@ -71,7 +71,7 @@ public final class Link extends ChannelInboundHandlerAdapter implements Caller {
     }
 
     /** Offers each reply to the listener first, which returns true for a message that answers no request. */
-    public void onUnasked(Predicate<Reply> listener) {
+    void onUnasked(Predicate<Reply> listener) {
         unasked = listener;
     }
 

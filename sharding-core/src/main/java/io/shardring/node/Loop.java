@@ -127,7 +127,7 @@ public final class Loop implements Executor {
         checks.add(check);
     }
 
-    public static long ticks(Duration duration) {
+    static long ticks(Duration duration) {
         return duration.dividedBy(TICK) + 1;
     }
 

@@ -94,7 +94,8 @@ public final class Sentinels {
     }
 
     /** The group as last seen, or null before any Sentinel has answered. */
-    public @Nullable View view() {
+    @Nullable
+    View view() {
         return view;
     }
 

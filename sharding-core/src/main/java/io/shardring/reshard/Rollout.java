@@ -91,13 +91,15 @@ final class Rollout {
                 .filter(name -> name.revision() != ring.settings().revision())
                 .toList();
         if (!others.isEmpty()) {
-            waitBecause("The rollout is not over: "
-                    + others.stream().map(ConnectionName::instance).distinct().count() + " instances with revision "
+            long instances =
+                    others.stream().map(ConnectionName::instance).distinct().count();
+            waitBecause("The rollout is not over: " + instances + (instances == 1 ? " instance" : " instances")
+                    + " with revision "
                     + others.stream()
                             .map(ConnectionName::revision)
                             .distinct()
                             .sorted()
-                            .toList() + " are connected.");
+                            .toList() + (instances == 1 ? " is" : " are") + " connected.");
         }
         return others.isEmpty();
     }

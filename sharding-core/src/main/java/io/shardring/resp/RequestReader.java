@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RequestReader extends FrameReader {
     /** As in Redis. */
-    public static final int MAX_INLINE_BYTES = 64 * 1024;
+    static final int MAX_INLINE_BYTES = 64 * 1024;
 
     private static final int MAX_DIGITS = 10;
     private static final long INCOMPLETE = Long.MIN_VALUE;

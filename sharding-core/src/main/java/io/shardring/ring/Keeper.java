@@ -9,7 +9,6 @@ import io.shardring.node.Futures;
 import io.shardring.node.Link;
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
-import io.shardring.node.Probe;
 import io.shardring.resp.ErrorReply;
 import io.shardring.settings.InvalidSettingsException;
 import java.time.Duration;
@@ -161,11 +160,7 @@ public final class Keeper implements Node.Connector {
 
     /** Uses the node's shared connection, or else a new one: the shared one may itself be waiting for this. */
     private <T> CompletableFuture<T> withCaller(Node node, Function<Caller, CompletableFuture<T>> work) {
-        if (node.line().isConnected() || node.line().isClosed()) {
-            return work.apply(node.line());
-        }
-        Probe probe = ring.probe(node.config());
-        return work.apply(probe).whenComplete((ignored, failure) -> probe.close());
+        return node.line().isConnected() ? work.apply(node.line()) : ring.withProbe(node, work);
     }
 
     /** A fence cannot see a connection with no name, so the record must rule out live moves before one is used. */

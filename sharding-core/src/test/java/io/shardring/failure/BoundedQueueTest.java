@@ -43,7 +43,6 @@ class BoundedQueueTest {
         return admitted;
     }
 
-    /** Scenario F6. */
     @Test
     void aFullQueueFailsReactiveCallersSlowsBlockingOnesAndSparesOtherNodes() throws Throwable {
         CompletableFuture<String> blocking = new CompletableFuture<>();

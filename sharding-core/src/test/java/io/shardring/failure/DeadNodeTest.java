@@ -29,7 +29,6 @@ class DeadNodeTest {
     private final RedisServers servers = rig.servers(3);
     private final Shardring ring = rig.serving(servers.settings());
 
-    /** Scenario F1. */
     @Test
     void aNodeThatDiesUnderLoadFailsItsOwnCallsAtOnceAndNoOthers() {
         Incrementer onA = rig.own(new Incrementer(ring, keyOn(ring, "a")));
@@ -49,7 +48,7 @@ class DeadNodeTest {
         assertThat(onC.failures()).isEmpty();
     }
 
-    /** Scenario F2. Changes of the ring are decided on {@code a}. */
+    /** Changes of the ring are decided on {@code a}. */
     @ParameterizedTest
     @CsvSource({"a, b", "b, a"})
     void anInstanceStartsWhileANodeIsDownAndTakesItUpOnItsReturn(String dead, String alive) {
@@ -69,7 +68,6 @@ class DeadNodeTest {
         assertThat(redis.get(deadKey)).isEqualTo("kept");
     }
 
-    /** Scenario F10. */
     @Test
     void inAPipelineEachCommandOfADyingNodeFailsAndNoneLooksLikeAMiss() throws Throwable {
         String alive = keyOn(ring, "a"), dying = keyOn(ring, "b");

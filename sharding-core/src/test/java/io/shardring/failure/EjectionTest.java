@@ -74,7 +74,6 @@ class EjectionTest {
         return keys;
     }
 
-    /** Scenario F3. */
     @Test
     void aNodeThatIsEjectedTwiceNeverBringsAnOlderValueBack() {
         Shardring ring = instance(settings("one"));
@@ -99,7 +98,6 @@ class EjectionTest {
         assertThat(ring.status().revision()).isEqualTo(1);
     }
 
-    /** Scenario F4. */
     @Test
     void aNodeThatOneInstanceCannotReachIsOutForBothUntilBothCan() {
         Shardring cutOff = instance(settings("one")), connected = rig.serving(settings("two"));

@@ -33,7 +33,7 @@ class FailoverTest {
 
     private final SentinelGroup group = rig.own(SentinelGroup.start("g", 1, 1));
 
-    /** Scenario F7. The timeouts are too long to end any call, so only the promotion can. */
+    /** The timeouts are too long to end any call, so only the promotion can. */
     @Test
     void aPromotionFreesTheCallersOfAFrozenPrimaryWhichGetsNoTrafficWhenItWakes() {
         RedisServer old = group.members().get(0), promoted = group.members().get(1);

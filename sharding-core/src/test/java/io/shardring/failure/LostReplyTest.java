@@ -48,7 +48,6 @@ class LostReplyTest {
         assertThat(ring.connect().sync().get("counter")).isEqualTo("1");
     }
 
-    /** Scenario F5. */
     @Test
     void aWriteWhoseReplyIsLostIsNotSentAgain() {
         Shardring ring = rig.serving(rig.relayed(servers));
@@ -82,7 +81,6 @@ class LostReplyTest {
                 .until(() -> connections(servers.get("a")).size() == 1);
     }
 
-    /** Scenario F9. */
     @Test
     void anErrorWhileAReplyIsDecodedGivesNobodyAnotherCallersReply() throws Throwable {
         Shardring ring = rig.serving(servers.settings());

@@ -48,7 +48,6 @@ class SentinelsTest {
         assertThat(primary.direct().get("k")).isEqualTo("" + count);
     }
 
-    /** Scenario F8. */
     @Test
     void sentinelsThatAreDeadFrozenOrWatchAnotherGroupArePassedOver() {
         RedisServer other = rig.own(RedisServer.start());

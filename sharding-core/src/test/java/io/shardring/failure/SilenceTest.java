@@ -39,7 +39,6 @@ class SilenceTest {
                 .hasMessageContaining("was not sent");
     }
 
-    /** Scenario F6. */
     @Test
     void aFrozenNodeIsNoticedWithNoTrafficAndEndsEvenAnEndlessWait() {
         Shardring ring = rig.serving(servers.settings().timeout(SHORT));
@@ -56,7 +55,6 @@ class SilenceTest {
         assertThat(ring.connect().sync().get(key)).isNull();
     }
 
-    /** Scenario F6. */
     @Test
     void aPathThatSwallowsBytesCostsOnlyItsNodeAndServiceResumesByItself() {
         Shardring ring = rig.serving(rig.relayed(servers).timeout(SHORT).connectTimeout(SHORT));

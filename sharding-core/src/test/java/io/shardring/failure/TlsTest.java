@@ -97,7 +97,6 @@ class TlsTest {
         return rig.start(settings).connect().sync().set("k", "v");
     }
 
-    /** Scenario S3. */
     @Test
     void anAclUserOverTlsCanBlockSubscribeAndReshard() throws Throwable {
         Secured a = server(loopback, "no"), b = server(loopback, "no");

@@ -33,7 +33,6 @@ class NodeIdentityTest {
         }
     }
 
-    /** Scenario P1. */
     @Test
     void theOrderOfTheListMovesNoKey() {
         try (RedisServers servers = RedisServers.start(3)) {
@@ -43,7 +42,6 @@ class NodeIdentityTest {
         }
     }
 
-    /** Scenario P2. */
     @Test
     void aNamedNodesNewAddressMovesNoKey() {
         try (RedisServers servers = RedisServers.start(3, "--repl-diskless-sync", "no");

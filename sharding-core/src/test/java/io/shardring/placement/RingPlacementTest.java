@@ -128,7 +128,7 @@ class RingPlacementTest {
                 .containsOnly(Collections.min(List.of(name, twin)));
     }
 
-    /** Scenario P3. Read the other way, adding a node moves keys only to that node. */
+    /** Read the other way, adding a node moves keys only to that node. */
     @Test
     void removingANodeMovesOnlyItsKeys() {
         UnaryOperator<String> before = ring(1000, Map.of("a", 1, "b", 2, "c", 3, "d", 1, "e", 5));
@@ -141,7 +141,6 @@ class RingPlacementTest {
                 .containsExactly("b");
     }
 
-    /** Scenario P4. */
     @ParameterizedTest
     @CsvSource({"3, 1.08", "10, 1.12", "50, 1.15"})
     void theFullestNodeIsNearTheMean(int nodes, double bound) {
@@ -154,7 +153,7 @@ class RingPlacementTest {
         assertThat(Collections.max(counts.values()) * nodes / 100_000.0).isLessThanOrEqualTo(bound);
     }
 
-    /** Scenario P5. Lettuce's cluster client is the witness. */
+    /** Lettuce's cluster client is the witness. */
     @ParameterizedTest
     @CsvSource({
         "a{}b, a{}b",

@@ -38,7 +38,7 @@ import redis.clients.jedis.AbstractTransaction;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.RedisClient;
 
-/** Scenario S4: clients on their defaults. */
+/** Real clients on their defaults. */
 class RealClientsTest {
     /** Debian's, which sees Debian's packages. */
     private static final String PYTHON = "/usr/bin/python3";

@@ -86,7 +86,6 @@ class SmallHeapTest {
         return CompletableFuture.runAsync(work, task -> new Thread(task).start());
     }
 
-    /** Scenario S5. */
     @Test
     void setsArePipedInWithNoReplyRead() {
         int batches = Integer.getInteger("pipe.megabytes", 256);
@@ -100,7 +99,6 @@ class SmallHeapTest {
         assertThat(Stream.generate(client::next).limit(64L * batches)).containsOnly("+OK\r\n");
     }
 
-    /** Scenario S5. */
     @Test
     void thePortStopsReadingAClientThatReadsNothingAndGoesOnWhenItDoes() {
         String value = "v".repeat(1000),

@@ -40,7 +40,6 @@ class AtomicTest {
 
     private static final String SET_BOTH = "redis.call('SET', KEYS[1], 1) redis.call('SET', KEYS[2], 1) return 2";
 
-    /** Scenario C7. */
     @Test
     void aFlushedScriptGivesRedissOwnErrorAndRunsWhenSentAgain() {
         String script = "return redis.call('INCR', KEYS[1])";
@@ -66,14 +65,12 @@ class AtomicTest {
                 .containsExactly(1L, 1L, 1L);
     }
 
-    /** Scenario C8. */
     @ParameterizedTest
     @ValueSource(strings = {"a", "b"})
     void keysWithNoCommonTagAreRefusedEvenWhenTheyShareANode(String secondNode) {
         assertRefusedWithNothingApplied(redis, RING.keyOn("a", "cart"), RING.keyOn(secondNode, "order"));
     }
 
-    /** Scenario C8. */
     @Test
     void keysWithNoCommonTagAreRefusedOnARingOfOneNode() {
         try (RedisServers one = RedisServers.start(1);
@@ -96,7 +93,6 @@ class AtomicTest {
         assertThat(redis.dbsize()).isZero();
     }
 
-    /** Scenario C9. */
     @Test
     void execAbortsWhenAnotherClientWroteAWatchedKey() {
         redis.watch("{7}cart", "{7}order");

@@ -26,7 +26,6 @@ class PipelineTest {
         redis = RING.redis();
     }
 
-    /** Scenario C12. */
     @Test
     void tenThousandPipelinesOpenNoSocket() {
         long before = RING.total("total_connections_received");

@@ -72,7 +72,6 @@ class PubSubTest {
         }
     }
 
-    /** Scenario C5. */
     @Test
     void eachMessageArrivesOnceAndInItsChannelsOrder() {
         try (Listener listener = new Listener()) {

@@ -36,7 +36,6 @@ class SeveralKeysTest {
         redis = RING.redis();
     }
 
-    /** Scenario C1. */
     @Test
     void splitCommandsAnswerInTheCallersOrderWithRepeatedAndMissingKeys() {
         String a = RING.keyOn("a", "k"), b = RING.keyOn("b", "k"), c = RING.keyOn("c", "k");
@@ -50,7 +49,6 @@ class SeveralKeysTest {
         assertThat(redis.dbsize()).isZero();
     }
 
-    /** Scenario C2. */
     @Test
     void algebraUsesTheKeysOfEveryNode() {
         String a = RING.keyOn("a", "set"), b = RING.keyOn("b", "set"), c = RING.keyOn("c", "union");
@@ -67,7 +65,6 @@ class SeveralKeysTest {
         assertThat(redis.pfcount(visitsA, visitsB)).isEqualTo(3);
     }
 
-    /** Scenario C6. */
     @Test
     void scanFindsEveryMatchWhenMostPagesAreEmpty() {
         redis.mset(IntStream.range(0, 900).boxed().collect(Collectors.toMap(i -> "key:" + i, i -> "v")));
@@ -97,7 +94,6 @@ class SeveralKeysTest {
         assertThat(Stream.generate(redis::randomkey).limit(100).distinct()).containsExactlyInAnyOrderElementsOf(keys);
     }
 
-    /** Scenario C10. */
     @ParameterizedTest
     @ValueSource(strings = {"a", "b", "c"})
     void aKeyThatIsNotTheFirstArgumentStillChoosesTheNode(String node) {

@@ -27,7 +27,6 @@ class ConnectingTest {
         }
     }
 
-    /** Scenario S1. */
     @Test
     void aPasswordWithUrlPunctuationWorksAsASettingAndEncodedInAUrl() {
         try (RedisServer server = RedisServer.start("--requirepass", PASSWORD)) {
@@ -37,7 +36,6 @@ class ConnectingTest {
         }
     }
 
-    /** Scenario S1. */
     @Test
     void aWrongPasswordIsReportedButNeverPrinted() {
         try (RedisServers servers = RedisServers.start(1, "--requirepass", "other");
@@ -50,7 +48,7 @@ class ConnectingTest {
         }
     }
 
-    /** Scenario S2. A host name with an underscore needs a resolver, so {@link SettingsTest} only reads one. */
+    /** A host name with an underscore needs a resolver, so {@link SettingsTest} only reads one. */
     @Test
     void anIpv6AddressConnects() {
         assumeTrue(hasIpv6Loopback(), "no IPv6 loopback");
