@@ -105,7 +105,7 @@ final class TracedReceiver<K, V, T> extends CommandReceiver<K, V, T> {
         if (ended.compareAndSet(false, true)) {
             try {
                 span.end(nodes, error);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 LOG.log(System.Logger.Level.WARNING, "The tracer failed to end a span", e);
             }
         }
