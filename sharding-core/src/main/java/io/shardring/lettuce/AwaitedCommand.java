@@ -14,6 +14,12 @@ final class AwaitedCommand<K, V, T> extends AsyncCommand<K, V, T> {
         this.spinner = spinner;
     }
 
+    /** A caller that made the command itself cancels that one. */
+    @Override
+    public boolean isCancelled() {
+        return super.isCancelled() || getDelegate().isCancelled();
+    }
+
     @Override
     public T get() throws InterruptedException, ExecutionException {
         spinner.await(this);
