@@ -15,17 +15,20 @@ import org.jspecify.annotations.Nullable;
  * sleeps while there are no calls.
  */
 final class Watchdog {
+    private static final System.Logger LOG = System.getLogger(Watchdog.class.getName());
+
     /** The newest call that no sweep has seen. Each links to the one before it. */
     private final AtomicReference<@Nullable Deadline> newest = new AtomicReference<>();
 
     private final List<Deadline> open = new ArrayList<>();
-    private final Thread thread = new OutcomeThread(this::run, "watchdog");
+    private final Thread thread;
     private final Loop loop;
     private volatile boolean asleep;
     private volatile boolean finished;
 
     Watchdog(Loop loop) {
         this.loop = loop;
+        thread = new OutcomeThread(this::run, "watchdog");
         thread.start();
     }
 
@@ -40,23 +43,41 @@ final class Watchdog {
     }
 
     private void run() {
-        while (!finished) {
-            // A callback may have set the flag, with which no park would wait.
-            Thread.interrupted();
-            LockSupport.parkNanos(Loop.TICK.toNanos());
-            boolean quiet = newest.get() == null;
-            if (sweep().isEmpty() && quiet) {
-                // The flag is set before the last look, so that a new call either is seen or sees the flag.
-                asleep = true;
-                if (newest.get() == null && !finished) {
-                    LockSupport.park();
+        while (true) {
+            try {
+                while (!finished) {
+                    patrol();
                 }
-                asleep = false;
+                drain();
+                return;
+            } catch (RuntimeException | Error e) {
+                // Such as a heap that was full for a moment. Without this thread no call would ever time out.
+                LOG.log(System.Logger.Level.ERROR, "Shardring's watchdog failed to check deadlines", e);
+                pause(Loop.TICK.toNanos());
             }
         }
     }
 
-    private synchronized List<Call> sweep() {
+    private void patrol() {
+        pause(Loop.TICK.toNanos());
+        boolean quiet = newest.get() == null;
+        if (sweep().isEmpty() && quiet) {
+            // The flag is set before the last look, so that a new call either is seen or sees the flag.
+            asleep = true;
+            if (newest.get() == null && !finished) {
+                LockSupport.park();
+            }
+            asleep = false;
+        }
+    }
+
+    private static void pause(long nanos) {
+        // A callback may have set the flag, with which no park would wait.
+        Thread.interrupted();
+        LockSupport.parkNanos(nanos);
+    }
+
+    private List<Call> sweep() {
         int known = open.size();
         for (Deadline arrival = newest.getAndSet(null); arrival != null; ) {
             Deadline deadline = arrival;
@@ -79,15 +100,23 @@ final class Watchdog {
         return calls;
     }
 
-    /** Ends the calls that block, waits for the others, whose deadlines bound the wait, and stops. */
-    void finish() {
-        finished = true;
-        LockSupport.unpark(thread);
+    private void drain() {
         for (List<Call> calls = sweep(); !calls.isEmpty(); calls = sweep()) {
             calls.stream()
                     .filter(call -> Options.waitNanos(call.command()) > 0)
                     .forEach(call -> call.giveUp("before Shardring was closed"));
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+            pause(TimeUnit.MILLISECONDS.toNanos(1));
+        }
+    }
+
+    /** Ends the calls that block, waits for the others, whose deadlines bound the wait, and stops. */
+    void finish() {
+        finished = true;
+        LockSupport.unpark(thread);
+        try {
+            thread.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }

@@ -84,6 +84,20 @@ class ShutdownTest {
     }
 
     @Test
+    void theCallbackOfACallThatClosingEndsCanCloseTheRingToo() {
+        RedisServer server = rig.own(RedisServer.start());
+        Shardring ring = Shardring.create(server.address());
+        ring.connect()
+                .reactive()
+                .blpop(0, "list")
+                .doFinally(signal -> ring.close())
+                .toFuture();
+        Rings.awaitBlockedClient(server);
+
+        eventually().until(ring.client().shutdownAsync()::isDone);
+    }
+
+    @Test
     void aStartThatACustomPlacementStopsLeavesNoThread() {
         CustomPlacement broken = new CustomPlacement() {
             @Override
