@@ -7,6 +7,7 @@ import io.lettuce.core.protocol.RedisCommand;
 import io.netty.util.internal.ThreadExecutorMap;
 import io.shardring.error.ShardringException;
 import io.shardring.resp.Reply;
+import io.shardring.routing.OutcomeThread;
 import io.shardring.routing.Receiver;
 import java.util.function.Function;
 import reactor.core.scheduler.Schedulers;
@@ -82,11 +83,12 @@ sealed class CommandReceiver<K, V, T> implements Receiver permits TracedReceiver
         return command.isCancelled();
     }
 
-    /** Reactive calls never wait, and no call does on an event loop. */
+    /** Reactive calls never wait, and no call does on an event loop or in a callback. */
     @Override
     public boolean mayWait() {
         return CommandWrapper.unwrap(command, DemandAware.Sink.class) == null
                 && ThreadExecutorMap.currentExecutor() == null
+                && !OutcomeThread.isCurrent()
                 && !Schedulers.isInNonBlockingThread();
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import io.lettuce.core.RedisException;
 import io.shardring.command.Command;
-import io.shardring.command.Kind;
 import io.shardring.error.CallTimeoutException;
 import io.shardring.error.NodeUnavailableException;
 import io.shardring.node.Exchange;
@@ -20,6 +19,7 @@ import io.shardring.resp.Protocol;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import io.shardring.ring.Topology;
+import io.shardring.routing.Couriers.Courier;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -52,7 +52,9 @@ final class Call implements Exchange {
     private Command forwarded;
     private @Nullable Topology ownerUnder;
     private @Nullable Node owner;
-    private @Nullable Node answeredBy;
+    /** The node that last answered or failed it. */
+    private @Nullable Node heardFrom;
+
     private volatile @Nullable CompletableFuture<Boolean> done;
 
     Call(Session session, Command command, Receiver receiver, Allowance allowance, boolean oneStep) {
@@ -167,7 +169,7 @@ final class Call implements Exchange {
         return step;
     }
 
-    /** Makes the work's result the outcome. The returned future completes after that. */
+    /** Makes the work's result the outcome. The returned future completes once that is on its way. */
     CompletableFuture<?> finishWith(CompletableFuture<Reply> work) {
         return work.whenComplete((reply, failure) -> {
             Throwable cause = failure == null ? null : Futures.cause(failure);
@@ -199,13 +201,13 @@ final class Call implements Exchange {
     /** Counts the reply of a node's replica. */
     void readFrom(Node node) {
         receiver.goesTo(node.config());
-        answeredBy = node;
+        heardFrom = node;
         deadline.countReply(node.traffic(), System.nanoTime());
     }
 
     /** Counts a node's reply. Returns the failure to report in its place, or null. */
     private @Nullable NodeUnavailableException inspect(Node node, Reply reply, long at) {
-        answeredBy = node;
+        heardFrom = node;
         deadline.countReply(node.traffic(), at);
         NodeUnavailableException fault = NodeFaults.of(node, command, reply);
         if (fault == null && reply.isError()) {
@@ -214,8 +216,9 @@ final class Call implements Exchange {
         return fault;
     }
 
-    private void count(@Nullable Node node, RuntimeException failure) {
-        if (node != null && failure instanceof NodeUnavailableException && !isDone()) {
+    private void failedOn(Node node, RuntimeException failure) {
+        heardFrom = node;
+        if (failure instanceof NodeUnavailableException && !isDone()) {
             node.traffic().failed(Traffic.Failure.UNAVAILABLE);
         }
     }
@@ -225,20 +228,36 @@ final class Call implements Exchange {
         Node node = target;
         NodeUnavailableException fault =
                 node == null ? null : inspect(node, reply, node.line().readAt());
-        Node last = answeredBy;
         if (fault != null) {
             fail(fault);
-        } else if (last != null && receiver.takesCourier() && (oneStep || command.kind() == Kind.SPLIT)) {
-            session.couriers().deliver(last, this, reply);
-        } else {
+            return;
+        }
+        int size = reply.frame().length();
+        Courier courier = courier(size);
+        if (courier == null) {
             deliver(reply);
+        } else {
+            courier.add(() -> deliver(reply), size + Allowance.size(request()));
         }
     }
 
-    /** Gives the receiver the reply, unless it has had an outcome. For any thread. */
-    void deliver(Reply reply) {
+    /** Who must deliver the outcome, or null if this thread may. Only the event loop hears from a node. */
+    private @Nullable Courier courier(int replySize) {
+        Node node = heardFrom;
+        return node == null || !receiver.takesCourier() || isDone()
+                ? null
+                : session.couriers().choose(node, replySize);
+    }
+
+    private void deliver(Reply reply) {
         if (end() != DONE) {
             receiver.answer(reply);
+        }
+    }
+
+    private void deliver(RuntimeException failure) {
+        if (end() != DONE) {
+            receiver.fail(failure);
         }
     }
 
@@ -254,12 +273,20 @@ final class Call implements Exchange {
 
     @Override
     public void fail(RuntimeException failure) {
-        count(target, failure);
+        Node node = target;
+        if (node != null) {
+            failedOn(node, failure);
+        }
         if (failure instanceof Rerouted && forward != null) {
             target = null;
             forward.start(this, forwarded);
-        } else if (end() != DONE) {
-            receiver.fail(failure);
+            return;
+        }
+        Courier courier = courier(0);
+        if (courier == null) {
+            deliver(failure);
+        } else {
+            courier.add(() -> deliver(failure), Allowance.size(request()));
         }
     }
 
@@ -338,7 +365,7 @@ final class Call implements Exchange {
 
         @Override
         public void fail(RuntimeException failure) {
-            count(node, failure);
+            failedOn(node, failure);
             super.fail(failure);
         }
     }

@@ -2,7 +2,6 @@ package io.shardring.routing;
 
 import io.shardring.node.Loop;
 import io.shardring.node.Node;
-import io.shardring.resp.Reply;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
@@ -14,12 +13,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Threads that take the decoding of replies, the waking of callers and their callbacks off the event loop. That costs
- * a wake-up, so they get only large replies, until the work would fill the loop's core. A node's replies keep their
+ * a wake-up, so they get only large replies, until the work would fill the loop's core. A node's outcomes keep their
  * order either way. It belongs to the event loop.
  */
 final class Couriers {
@@ -34,7 +35,7 @@ final class Couriers {
     /** A loop that spins looks full. If it really is, its turns bring more replies than this. */
     private static final int FEW_REPLIES = 8;
 
-    /** When a courier is this far behind, the loop waits for it, so that replies cannot pile up. */
+    /** When this much waits for a courier, so does the loop, so that replies cannot pile up. */
     private static final int MAX_BYTES = 16 << 20;
 
     private final Loop loop;
@@ -55,23 +56,20 @@ final class Couriers {
         loop.everyTick(this::measure);
     }
 
-    /** Delivers now or soon. The call stays open until then, so its deadline and its node's bound still hold. */
-    void deliver(Node node, Call call, Reply reply) {
+    /** Who must deliver this node's next outcome, or null if the loop may do so now. */
+    @Nullable
+    Courier choose(Node node, int replySize) {
         used = true;
         Courier courier = assigned.get(node);
         if (courier == null) {
             courier = couriers.get(assigned.size() % THREADS);
             assigned.put(node, courier);
         }
-        boolean needed = reply.frame().length() >= LARGE_REPLY || !courier.isIdle();
+        boolean needed = replySize >= LARGE_REPLY || !courier.isIdle();
         if ((full || needed) && turnReplies++ == 0) {
             loop.flushSoon(endTurn);
         }
-        if (needed || (full && turnReplies > FEW_REPLIES)) {
-            courier.add(new Parcel(call, reply));
-        } else {
-            call.deliver(reply);
-        }
+        return needed || (full && turnReplies > FEW_REPLIES) ? courier : null;
     }
 
     private void endTurn() {
@@ -106,46 +104,48 @@ final class Couriers {
         }
     }
 
-    private record Parcel(Call call, Reply reply) {}
-
-    private final class Courier {
-        final ExecutorService thread;
+    /** Delivers outcomes in order. Their calls stay open until then, so their deadlines and bounds still hold. */
+    final class Courier {
+        private final ExecutorService thread;
         private final Semaphore room = new Semaphore(MAX_BYTES);
-        private List<Parcel> parcels = new ArrayList<>();
+        private final AtomicInteger batches = new AtomicInteger();
+        private List<Runnable> deliveries = new ArrayList<>();
         private long bytes;
 
-        Courier(int number) {
+        private Courier(int number) {
             thread = Executors.newSingleThreadExecutor(work -> {
-                Thread created = new OutcomeThread(work, "courier-" + number);
+                Thread created = new OutcomeThread(loop, work, "courier-" + number);
                 started.add(created);
                 return created;
             });
         }
 
-        boolean isIdle() {
-            return parcels.isEmpty() && room.availablePermits() == MAX_BYTES;
+        private boolean isIdle() {
+            return deliveries.isEmpty() && batches.get() == 0;
         }
 
-        void add(Parcel parcel) {
-            parcels.add(parcel);
-            bytes +=
-                    Allowance.size(parcel.call.request()) + parcel.reply.frame().length();
+        void add(Runnable delivery, long size) {
+            deliveries.add(delivery);
+            bytes += size;
         }
 
-        void send() {
-            if (parcels.isEmpty() || thread.isShutdown()) {
+        private void send() {
+            if (deliveries.isEmpty() || thread.isShutdown()) {
                 return;
             }
-            List<Parcel> batch = parcels;
+            List<Runnable> batch = deliveries;
             int size = (int) Math.min(bytes, MAX_BYTES);
-            parcels = new ArrayList<>();
+            deliveries = new ArrayList<>();
             bytes = 0;
             room.acquireUninterruptibly(size);
+            batches.incrementAndGet();
             thread.execute(() -> {
+                // At the start, or one huge reply would make the loop wait with the next.
+                room.release(size);
                 try {
-                    batch.forEach(parcel -> parcel.call.deliver(parcel.reply));
+                    batch.forEach(Runnable::run);
                 } finally {
-                    room.release(size);
+                    batches.decrementAndGet();
                 }
             });
         }

@@ -1,16 +1,24 @@
 package io.shardring.routing;
 
-import reactor.core.scheduler.NonBlocking;
+import io.shardring.node.Loop;
 
 /** A thread that gives callers their outcomes. Their callbacks run on it, and must not wait for what only it can give. */
-final class OutcomeThread extends Thread implements NonBlocking {
+public class OutcomeThread extends Thread {
+    private final Loop loop;
 
-    OutcomeThread(Runnable work, String name) {
+    OutcomeThread(Loop loop, Runnable work, String name) {
         super(work, "shardring-" + name);
+        this.loop = loop;
         setDaemon(true);
     }
 
-    static boolean isCurrent() {
+    /** Whether this thread is one, of any ring. */
+    public static boolean isCurrent() {
         return Thread.currentThread() instanceof OutcomeThread;
+    }
+
+    /** Whether this thread is one of the ring that has this event loop. */
+    static boolean isCurrent(Loop loop) {
+        return Thread.currentThread() instanceof OutcomeThread current && current.loop == loop;
     }
 }

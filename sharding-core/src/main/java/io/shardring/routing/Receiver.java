@@ -23,7 +23,7 @@ public interface Receiver {
         return false;
     }
 
-    /** Whether a courier's thread may give it the reply. If not, the event loop does, or the calling thread. */
+    /** Whether a courier's thread may give it the outcome. If not, the event loop does, or the calling thread. */
     default boolean takesCourier() {
         return false;
     }

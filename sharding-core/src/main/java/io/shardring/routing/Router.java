@@ -127,7 +127,7 @@ public final class Router implements Ring.Listener {
 
     /** Whether this is a thread that gives callers their outcomes, and so must never wait for one. */
     public boolean isOwnThread() {
-        return loop.isCurrentThread() || OutcomeThread.isCurrent();
+        return loop.isCurrentThread() || OutcomeThread.isCurrent(loop);
     }
 
     /** Runs a call in its turn. */

@@ -26,6 +26,11 @@ record TransactionOutcome(Receiver exec, List<Receiver> members) implements Rece
     }
 
     @Override
+    public boolean takesCourier() {
+        return exec.takesCourier();
+    }
+
+    @Override
     public Object caller() {
         return exec.caller();
     }

@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import reactor.core.scheduler.NonBlocking;
 
 /**
  * Enforces every deadline, from a thread of its own, so that a stalled event loop cannot hang its callers. That thread
@@ -28,8 +29,15 @@ final class Watchdog {
 
     Watchdog(Loop loop) {
         this.loop = loop;
-        thread = new OutcomeThread(this::run, "watchdog");
+        thread = new Sweeper(loop, this::run);
         thread.start();
+    }
+
+    /** Reactor refuses to block on it, since no deadline could end that wait. */
+    private static final class Sweeper extends OutcomeThread implements NonBlocking {
+        Sweeper(Loop loop, Runnable work) {
+            super(loop, work, "watchdog");
+        }
     }
 
     /** For any thread. */

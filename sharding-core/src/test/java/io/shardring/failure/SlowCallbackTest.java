@@ -7,12 +7,17 @@ import static io.shardring.testing.TestRing.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lettuce.core.RedisFuture;
+import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.api.reactive.RedisReactiveCommands;
 import io.lettuce.core.codec.StringCodec;
 import io.shardring.Shardring;
 import io.shardring.error.CallTimeoutException;
 import io.shardring.error.CommandRefusedException;
+import io.shardring.error.OverloadedException;
+import io.shardring.error.ShardringException;
 import io.shardring.lettuce.ConnectionTrait;
 import io.shardring.testing.RedisServers;
 import java.time.Duration;
@@ -27,7 +32,10 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** Large replies and costly callbacks leave the event loop, and keep their order, deadlines and bounds. */
 class SlowCallbackTest {
@@ -57,6 +65,8 @@ class SlowCallbackTest {
     /** Returns once the callback of a large reply from node {@code a} is stuck. It does the rest when released. */
     private CompletableFuture<String> stall(Runnable rest) {
         CompletableFuture<Boolean> stalled = new CompletableFuture<>();
+        // Frozen, so that the reply cannot come while this thread subscribes, and be delivered by it.
+        servers.get("a").freeze();
         CompletableFuture<String> callback = connection
                 .reactive()
                 .get(large)
@@ -66,6 +76,7 @@ class SlowCallbackTest {
                     rest.run();
                 })
                 .toFuture();
+        servers.get("a").thaw();
         eventually().until(stalled::isDone);
         return callback;
     }
@@ -83,6 +94,93 @@ class SlowCallbackTest {
         release();
 
         eventually().untilAsserted(() -> assertThat(order).containsExactly("other node", "large", "same node"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"transaction", "watched transaction", "blocking command", "failure"})
+    void everyKindOfOutcomeWaitsForItsNodesEarlierOnes(String kind) {
+        start(Duration.ofMinutes(1));
+        String written = "{" + large + "}n";
+        String list = "{" + large + "}list";
+        RedisAsyncCommands<String, String> redis = connection.async();
+        connection.sync().rpush(list, "element");
+        if (kind.startsWith("watched")) {
+            connection.sync().watch(written);
+        }
+        List<String> order = new CopyOnWriteArrayList<>();
+        stall(() -> order.add("large"));
+
+        RedisFuture<?> call = switch (kind) {
+            case "blocking command" -> redis.brpoplpush(0, list, written);
+            case "failure" ->
+                redis.eval(
+                        "redis.call('incr', KEYS[1]) return {err='OOM command not allowed'}",
+                        ScriptOutputType.STATUS,
+                        written);
+            default -> {
+                redis.multi();
+                redis.incr(written);
+                yield redis.exec();
+            }
+        };
+        call.whenComplete((value, failure) -> order.add(failure instanceof ShardringException ? "failure" : "reply"));
+        eventually().until(() -> servers.get("a").direct().exists(written) == 1);
+        ring.connect().sync().incr(keyOn(ring, "b"));
+        release();
+
+        eventually().until(() -> order.size() == 2);
+        assertThat(order).containsExactly("large", kind.equals("failure") ? "failure" : "reply");
+    }
+
+    @Test
+    void aReplyOfAnySizeLeavesTheEventLoopFreeWhileItIsDelivered() {
+        start(Duration.ofMinutes(1));
+        servers.get("a").direct().setrange(large, 20 << 20, "x");
+        stall(() -> {});
+
+        connection.async().incr("{" + large + "}n");
+        eventually().until(() -> servers.get("a").direct().exists("{" + large + "}n") == 1);
+
+        for (int call = 0; call < 2; call++) {
+            eventually().until(connection.async().incr(keyOn(ring, "b"))::isDone);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 1 << 20})
+    void whatACallbackMayDoDoesNotDependOnItsThread(int size) {
+        start(Duration.ofMinutes(1));
+        servers.get("a").direct().set(large, "x".repeat(size));
+        Shardring other = rig.serving(rig.servers(1).settings());
+        CompletableFuture<String> callback = stall(() -> {
+            Mono.fromFuture(CompletableFuture.completedFuture(true)).block();
+            other.connect(StringCodec.UTF8, ConnectionTrait.BLOCKING).sync().set("k", "v");
+        });
+        release();
+
+        assertThat(callback.join()).hasSize(size);
+    }
+
+    @Test
+    void suchACallbackIsNotMadeToWaitForRoom() {
+        start(Duration.ofMinutes(1));
+        String onB = keyOn(ring, "b");
+        servers.get("b").freeze();
+        try {
+            CompletableFuture<String> callback = stall(() -> {
+                CompletableFuture<String> call;
+                do {
+                    call = connection.async().set(onB, LARGE).toCompletableFuture();
+                } while (!call.isDone());
+                call.join();
+            });
+            release();
+
+            eventually().until(callback::isDone);
+            assertThatThrownBy(callback::join).hasRootCauseInstanceOf(OverloadedException.class);
+        } finally {
+            servers.get("b").kill();
+        }
     }
 
     @Test
