@@ -142,6 +142,7 @@
                 <configuration>
                   <includes>
                     <include>**/KeyLookup.java</include>
+                    <include>**/CountingCost.java</include>
                   </includes>
                   <generatedSourcesDirectory>${project.build.directory}/jmh</generatedSourcesDirectory>
                   <annotationProcessorPaths>
