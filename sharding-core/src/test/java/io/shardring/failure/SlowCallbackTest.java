@@ -213,7 +213,9 @@ class SlowCallbackTest {
 
         patiently()
                 .during(Duration.ofMillis(500))
-                .until(() -> servers.get("a").direct().clientList().matches("(?s).* omem=1\\d{8} .*"));
+                .until(
+                        () -> Long.parseLong(servers.get("a").info("total_net_output_bytes")) >> 20,
+                        megabytes -> megabytes > 12 && megabytes < 100);
         release();
         assertThat(whole.join()).isEqualTo(200);
     }
