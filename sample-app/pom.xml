@@ -75,9 +75,9 @@
         <jmh.version>1.37</jmh.version>
         <workloads>all</workloads>
         <contenders>all</contenders>
-        <warmup>3</warmup>
+        <warmup>5</warmup>
         <seconds>1</seconds>
-        <rounds>3</rounds>
+        <rounds>5</rounds>
         <keys>1000000</keys>
         <jvmOptions/>
         <jdk/>
