@@ -52,7 +52,7 @@ final class SpinTrial {
     private void decide(Window spinning, Window sleeping) {
         boolean paid = pays;
         double gain = spinning.rate / sleeping.rate;
-        pays = gain > MIN_GAIN && spinning.cpuPerCall / sleeping.cpuPerCall <= Math.max(gain, CPU_NOISE);
+        pays = gain > MIN_GAIN && spinning.cpuPerCall / sleeping.cpuPerCall <= gain * CPU_NOISE;
         pause = pays != paid ? MIN_PAUSE : Math.min(2 * pause, pays ? MAX_PAUSE_SPINNING : MAX_PAUSE_SLEEPING);
         windowsLeft = pause;
         rateAtVerdict = (pays ? spinning : sleeping).rate;

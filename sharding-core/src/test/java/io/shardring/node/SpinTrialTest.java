@@ -23,13 +23,13 @@ class SpinTrialTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1.5, 1", "1.8, 1.5"})
+    @CsvSource({"1.5, 1", "1.5, 1.7"})
     void itSpinsWhileThatGivesMoreCallsThanItCosts(double gain, double cpuRise) {
         assertThat(spinning(1000, 10_000, gain, cpuRise)).isGreaterThan(0.95);
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 1", "1, 3", "1.3, 1.5", "1.3, 4", "0.15, 1"})
+    @CsvSource({"1, 1", "1, 3", "1.3, 1.8", "1.3, 4", "0.15, 1"})
     void itHardlySpinsAtASteadyRateOrAtACostOrBesideBusyThreads(double gain, double cpuRise) {
         assertThat(spinning(2000, 10_000, gain, cpuRise)).isLessThan(0.015);
     }
