@@ -74,7 +74,7 @@ sealed class CommandReceiver<K, V, T> implements Receiver permits TracedReceiver
     }
 
     @Override
-    public boolean takesCourier() {
+    public boolean decodes() {
         return true;
     }
 

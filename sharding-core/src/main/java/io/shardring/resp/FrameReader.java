@@ -22,18 +22,25 @@ abstract class FrameReader {
     public final void append(ByteBuf bytes) {
         int count = bytes.readableBytes();
         if (count > data.length - end) {
-            int unfinished = end - start;
-            byte[] larger = new byte
-                    [Math.max(Math.addExact(unfinished, count), (int)
-                            Math.min(wanted(unfinished), Integer.MAX_VALUE - 8))];
-            System.arraycopy(data, start, larger, 0, unfinished);
-            data = larger;
-            next -= start;
-            end = unfinished;
-            start = 0;
+            int unfinished = buffered();
+            moveTo(allocate(Math.max(
+                    Math.addExact(unfinished, count), (int) Math.min(wanted(unfinished), Integer.MAX_VALUE - 8))));
         }
         bytes.readBytes(data, end, count);
         end += count;
+    }
+
+    byte[] allocate(int length) {
+        return new byte[length];
+    }
+
+    /** Goes on in another array, and leaves this one to the frames that have been cut from it. */
+    final void moveTo(byte[] other) {
+        System.arraycopy(data, start, other, 0, buffered());
+        data = other;
+        next -= start;
+        end -= start;
+        start = 0;
     }
 
     /** Takes the frame that ends at the next position. */

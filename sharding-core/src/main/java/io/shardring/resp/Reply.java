@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** One whole reply, kept as the bytes that Redis sent, so that it can be passed on exactly. Immutable. */
+/** One whole reply, kept as the bytes that Redis sent, so that it can be passed on exactly. Immutable until it is recycled. */
 public final class Reply {
     public static final Reply OK = status("OK");
     public static final Reply NULL = line('_', "");
@@ -111,6 +111,18 @@ public final class Reply {
 
     public Bytes frame() {
         return frame;
+    }
+
+    /** Gives up a large string's memory, for a later reply. Neither this reply nor its bytes may be used afterwards. */
+    public void recycle() {
+        if (isRecyclable()) {
+            SpareArrays.give(frame.data());
+        }
+    }
+
+    /** Nothing comes before it in its array, and {@link ReplyReader} sees that nothing follows. */
+    boolean isRecyclable() {
+        return frame.length() >= SpareArrays.LARGE && frame.from() == 0 && isBulk();
     }
 
     private byte type() {

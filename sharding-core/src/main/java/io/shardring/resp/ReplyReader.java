@@ -12,6 +12,11 @@ public final class ReplyReader extends FrameReader {
         return elementsLeft == 0 ? next - start : Math.max(next - start, 2L * unfinished);
     }
 
+    @Override
+    byte[] allocate(int length) {
+        return SpareArrays.take(length);
+    }
+
     /** The next reply, or null until all of it has come. */
     public @Nullable Reply poll() {
         while (elementsLeft > 0 && next < end) {
@@ -26,6 +31,10 @@ public final class ReplyReader extends FrameReader {
             return null;
         }
         elementsLeft = 1;
-        return new Reply(cut());
+        Reply reply = new Reply(cut());
+        if (reply.isRecyclable()) {
+            moveTo(new byte[buffered()]);
+        }
+        return reply;
     }
 }

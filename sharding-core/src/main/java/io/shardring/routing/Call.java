@@ -244,7 +244,7 @@ final class Call implements Exchange {
     /** Who must deliver the outcome, or null if this thread may. Only the event loop hears from a node. */
     private @Nullable Courier courier(int replySize) {
         Node node = heardFrom;
-        return node == null || !receiver.takesCourier() || isDone()
+        return node == null || !receiver.decodes() || isDone()
                 ? null
                 : session.couriers().choose(node, replySize);
     }
@@ -252,6 +252,10 @@ final class Call implements Exchange {
     private void deliver(Reply reply) {
         if (end() != DONE) {
             receiver.answer(reply);
+            // Work of several steps may still hold its replies.
+            if (target != null && receiver.decodes()) {
+                reply.recycle();
+            }
         }
     }
 

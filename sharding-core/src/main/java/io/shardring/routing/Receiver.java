@@ -23,8 +23,11 @@ public interface Receiver {
         return false;
     }
 
-    /** Whether a courier's thread may give it the outcome. If not, the event loop does, or the calling thread. */
-    default boolean takesCourier() {
+    /**
+     * Whether it decodes a reply, and keeps none of its bytes. A courier's thread may then give it the outcome. Others
+     * get theirs from the event loop, the watchdog or the calling thread.
+     */
+    default boolean decodes() {
         return false;
     }
 

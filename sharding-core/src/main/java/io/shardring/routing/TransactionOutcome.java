@@ -26,8 +26,8 @@ record TransactionOutcome(Receiver exec, List<Receiver> members) implements Rece
     }
 
     @Override
-    public boolean takesCourier() {
-        return exec.takesCourier();
+    public boolean decodes() {
+        return exec.decodes();
     }
 
     @Override

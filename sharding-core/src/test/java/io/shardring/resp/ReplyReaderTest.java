@@ -6,9 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -54,6 +59,45 @@ class ReplyReaderTest {
                                 .map(ReplyReaderTest::text)
                                 .collect(Collectors.joining()))
                         .isEqualTo(text(reply).split("\r\n", 2)[1]));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5_000, 65_536, 2_000_000})
+    void recyclingAReplyChangesNoOther(int largestChunk) {
+        Random random = new Random(largestChunk);
+        List<String> sent = Stream.generate(() -> random.nextBoolean() ? frame(random, 2) : largeString(random))
+                .limit(120)
+                .toList();
+        String stream = String.join("", sent);
+        Map<Integer, Reply> kept = new HashMap<>();
+        Set<byte[]> recycled = new HashSet<>();
+        int read = 0, reused = 0;
+
+        for (int at = 0, end; at < stream.length(); at = end) {
+            end = Math.min(stream.length(), at + 1 + random.nextInt(largestChunk));
+            append(stream.substring(at, end));
+            for (Reply reply; (reply = reader.poll()) != null; read++) {
+                assertThat(text(reply)).isEqualTo(sent.get(read));
+                reused += recycled.remove(reply.frame().data()) ? 1 : 0;
+                if (reply.isRecyclable() && random.nextInt(4) > 0) {
+                    recycled.add(reply.frame().data());
+                    reply.recycle();
+                    // As its next user would.
+                    Arrays.fill(reply.frame().data(), (byte) '?');
+                } else {
+                    kept.put(read, reply);
+                }
+            }
+        }
+
+        assertThat(read).isEqualTo(sent.size());
+        assertThat(reused).isPositive();
+        kept.forEach((index, reply) -> assertThat(text(reply)).isEqualTo(sent.get(index)));
+    }
+
+    private static String largeString(Random random) {
+        String body = Character.toString('a' + random.nextInt(26)).repeat(random.nextInt(200_000, 600_000));
+        return "$" + body.length() + "\r\n" + body + "\r\n";
     }
 
     @Test

@@ -10,10 +10,13 @@ import io.lettuce.core.api.sync.RedisCommands;
 import io.shardring.testing.TestRing;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import reactor.core.publisher.Flux;
 
 class PipelineTest {
     @RegisterExtension
@@ -42,6 +45,23 @@ class PipelineTest {
 
         assertThat(replies).allMatch(reply -> reply.toCompletableFuture().join() == 1);
         assertThat(RING.total("total_connections_received")).isEqualTo(before);
+    }
+
+    @Test
+    void largeValuesInFlightTogetherComeBackWhole() {
+        Random random = new Random(4);
+        List<String> values = IntStream.range(0, 12)
+                .mapToObj(i -> Character.toString('a' + i).repeat(random.nextInt(200_000, 700_000)))
+                .toList();
+        IntStream.range(0, values.size()).forEach(i -> redis.set("large:" + i, values.get(i)));
+        RedisReactiveCommands<String, String> reactive = RING.ring().connect().reactive();
+
+        List<Boolean> right = Flux.fromStream(random.ints(600, 0, values.size()).boxed())
+                .flatMap(i -> reactive.get("large:" + i).map(values.get(i)::equals), 32)
+                .collectList()
+                .block();
+
+        assertThat(right).hasSize(600).containsOnly(true);
     }
 
     @Test
