@@ -164,11 +164,12 @@ public final class Loop implements Executor {
         }
     }
 
-    private static void guarded(Runnable work) {
+    /** Runs one task of many, whose failure must not cost the others their turn. */
+    public static void guarded(Runnable work) {
         try {
             work.run();
         } catch (RuntimeException | Error e) {
-            LOG.log(System.Logger.Level.ERROR, "A task failed on Shardring's event loop", e);
+            LOG.log(System.Logger.Level.ERROR, "A task failed on one of Shardring's threads", e);
         }
     }
 }

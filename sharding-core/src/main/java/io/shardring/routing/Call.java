@@ -46,6 +46,7 @@ final class Call implements Exchange {
     private final boolean oneStep;
 
     private volatile int state;
+    private volatile boolean answered;
     private volatile @Nullable Node target;
     private volatile @Nullable Queue<NodeStep> steps;
     private @Nullable Forward forward;
@@ -112,6 +113,11 @@ final class Call implements Exchange {
 
     boolean isDone() {
         return state == DONE;
+    }
+
+    /** Whether its reply has come, and waits for a courier. */
+    boolean isAnswered() {
+        return answered;
     }
 
     /** Completes, on any thread, just before the receiver hears the outcome. Only one thread at a time may ask. */
@@ -237,6 +243,7 @@ final class Call implements Exchange {
         if (courier == null) {
             deliver(reply);
         } else {
+            answered = true;
             courier.add(() -> deliver(reply), size + Allowance.size(request()));
         }
     }

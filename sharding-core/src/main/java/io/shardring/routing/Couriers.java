@@ -12,6 +12,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -130,7 +131,7 @@ final class Couriers {
         }
 
         private void send() {
-            if (deliveries.isEmpty() || thread.isShutdown()) {
+            if (deliveries.isEmpty()) {
                 return;
             }
             List<Runnable> batch = deliveries;
@@ -139,15 +140,18 @@ final class Couriers {
             bytes = 0;
             room.acquireUninterruptibly(size);
             batches.incrementAndGet();
-            thread.execute(() -> {
+            Runnable round = () -> {
                 // At the start, or one huge reply would make the loop wait with the next.
                 room.release(size);
-                try {
-                    batch.forEach(Runnable::run);
-                } finally {
-                    batches.decrementAndGet();
-                }
-            });
+                batch.forEach(Loop::guarded);
+                batches.decrementAndGet();
+            };
+            try {
+                thread.execute(round);
+            } catch (RejectedExecutionException | OutOfMemoryError e) {
+                // The ring is closing, or the process may start no more threads.
+                round.run();
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ import io.shardring.resp.Bytes;
 import io.shardring.resp.Reply;
 import io.shardring.resp.Request;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -154,8 +155,10 @@ public final class Session {
         }
         if (holdsSomething) {
             // On this thread, so that they are dropped before the caller's next command is sent.
-            closedWhileBlocked = !blocked.isEmpty();
-            blocked.forEach(call -> call.giveUp(CLOSED));
+            List<Call> waiting =
+                    blocked.stream().filter(call -> !call.isAnswered()).toList();
+            closedWhileBlocked = !waiting.isEmpty();
+            waiting.forEach(call -> call.giveUp(CLOSED));
             router.loop().execute(this::release);
         }
     }

@@ -133,6 +133,26 @@ class SlowCallbackTest {
     }
 
     @Test
+    void closingAConnectionKeepsAnElementThatWaitsBehindACallback() {
+        start(Duration.ofMinutes(1));
+        String list = "{" + large + "}list";
+        connection.sync().rpush(list, "element");
+        stall(() -> {});
+        StatefulRedisConnection<String, String> consumer = ring.connect();
+        var popped = consumer.async().blpop(0, list).toCompletableFuture();
+        eventually().until(() -> servers.get("a").direct().exists(list) == 0);
+        // Two round trips, by the end of which the loop has read the element.
+        for (int call = 0; call < 2; call++) {
+            connection.sync().incr(keyOn(ring, "b"));
+        }
+
+        consumer.close();
+        release();
+
+        assertThat(popped.join().getValue()).isEqualTo("element");
+    }
+
+    @Test
     void aReplyOfAnySizeLeavesTheEventLoopFreeWhileItIsDelivered() {
         start(Duration.ofMinutes(1));
         servers.get("a").direct().setrange(large, 20 << 20, "x");
