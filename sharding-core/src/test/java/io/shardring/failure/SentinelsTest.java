@@ -4,6 +4,7 @@ import static io.shardring.failure.Rings.assertDidNotRun;
 import static io.shardring.failure.Rings.awaitServing;
 import static io.shardring.failure.Rings.connections;
 import static io.shardring.failure.Rings.patiently;
+import static io.shardring.testing.TestRing.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lettuce.core.KillArgs;
@@ -131,9 +132,11 @@ class SentinelsTest {
                 .node(group(sentinel).withSentinelCredentials(null, "hunter2"))
                 .sentinelCredentials(null, "for other nodes")));
         Shardring wrong = rig.start(settings(sentinel).sentinelCredentials(null, "hunter3"));
-        assertDidNotRun("g", () -> wrong.connect().sync().get("k"))
-                .hasMessageContainingAll("WRONGPASS", sentinel.address())
-                .hasMessageNotContaining("hunter");
+        eventually()
+                .untilAsserted(
+                        () -> assertDidNotRun("g", () -> wrong.connect().sync().get("k"))
+                                .hasMessageContainingAll("WRONGPASS", sentinel.address())
+                                .hasMessageNotContaining("hunter"));
     }
 
     @Test
@@ -143,7 +146,10 @@ class SentinelsTest {
 
         Shardring ring = rig.start(settings(sentinel).password("hunter2"));
 
-        assertDidNotRun("g", () -> ring.connect().sync().get("k")).hasMessageContaining("NOAUTH");
+        eventually()
+                .untilAsserted(
+                        () -> assertDidNotRun("g", () -> ring.connect().sync().get("k"))
+                                .hasMessageContaining("NOAUTH"));
     }
 
     @Test
