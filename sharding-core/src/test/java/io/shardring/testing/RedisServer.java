@@ -83,7 +83,8 @@ public final class RedisServer implements AutoCloseable {
     /** A loopback port that nothing listens on. It is below the range that outgoing connections take theirs from. */
     public static int freePort() {
         while (true) {
-            int port = ThreadLocalRandom.current().nextInt(10_000, 22_000);
+            // Two JVMs run the tests at once. One takes the even ports, and the other the odd ones.
+            int port = 2 * ThreadLocalRandom.current().nextInt(5_000, 11_000) + Integer.getInteger("fork", 0) % 2;
             if (PORTS_GIVEN_OUT.add(port) && canBind(port)) {
                 return port;
             }
